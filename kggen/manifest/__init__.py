@@ -1,0 +1,1 @@
+"""From a YAML file with positions to a validated manifest."""

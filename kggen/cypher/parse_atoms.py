@@ -26,7 +26,21 @@ _WORD_ARGUMENTS = {
     "vector_norm": 1,
 }
 # What follows a variable that is spelt like a keyword, such as `case` or `distinct`.
-AFTER_VARIABLE = (".", ",", ")", "]", "}", ":", "=", "<>", "AS", "IS", "IN", "ORDER", ";")
+AFTER_VARIABLE = (
+    ".",
+    ",",
+    ")",
+    "]",
+    "}",
+    ":",
+    "=",
+    "<>",
+    "AS",
+    "IS",
+    "IN",
+    "ORDER",
+    ";",
+)
 
 
 class AtomParser(OperatorParser):

@@ -221,7 +221,9 @@ class ClauseParser(AtomParser):
         whole = isinstance(target, tree.Variable) and not removes
         if not whole and not isinstance(target, tree.Access | tree.Index):
             message = "only a property or a label can be changed"
-            raise CypherSyntaxError(message, start, self.end, "Write n.name or n:Label.")
+            raise CypherSyntaxError(
+                message, start, self.end, "Write n.name or n:Label."
+            )
         if removes:
             return tree.Change(start, self.end, target)
         operator = self.expect_any("=", "+=") if whole else self.expect_any("=")

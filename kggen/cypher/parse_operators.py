@@ -167,5 +167,7 @@ class OperatorParser(PatternParser):
             if not self.accept("TIMEZONE"):
                 self.expect("TIME", "ZONE")
         else:
-            return bool(self.accept_any("!", *_TYPE_NAMES)) or self.accept("NOT", "NULL")
+            return bool(self.accept_any("!", *_TYPE_NAMES)) or self.accept(
+                "NOT", "NULL"
+            )
         return True

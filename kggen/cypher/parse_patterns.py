@@ -202,7 +202,9 @@ class PatternParser(Cursor, ABC):
         dynamic = any(part.dynamic for part in labels.operands)
         if conjoined and not dynamic and not {"|", "&", "!", "%"}.isdisjoint(words):
             message = "`:` between labels cannot be mixed with `|`, `&`, `!` or `%`"
-            raise CypherSyntaxError(message, labels.start, labels.end, "Use `&` for it.")
+            raise CypherSyntaxError(
+                message, labels.start, labels.end, "Use `&` for it."
+            )
         return labels
 
     def _either_label(self) -> tree.Labels:

@@ -77,7 +77,9 @@ class _Parser(ClauseParser):
             joint = "UNION ALL" if keeps_all else "UNION"
             joints.append(tree.Name(start, self.end, joint))
             parts.append(self._single())
-        return tree.Union(parts[0].start, self.end, parts, joints) if joints else parts[0]
+        return (
+            tree.Union(parts[0].start, self.end, parts, joints) if joints else parts[0]
+        )
 
     def _single(self) -> tree.Query:
         start = self.start

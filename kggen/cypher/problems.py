@@ -20,7 +20,6 @@ CODES = frozenset(
         "too-large",
         "type-mismatch",
         "unbound-variable",
-        "undeclared-parameter",
         "undeclared-write",
         "unknown-function",
         "unknown-label",

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from . import effects, tree
 from .catalog import catalog_of
 from .check_projections import Column
-from .check_state import article
 from .checker import Checker, Columns
 from .composition import returns
 from .cursor import SeveralStatements, TooLarge
@@ -16,8 +15,12 @@ from .parser import parse
 from .problems import Problem
 from .schema import Schema
 from .types import Type
+from .wording import article, nearest
 
 __all__ = ["Analysis", "Column", "analyze", "analyze_tree", "read"]
+
+# The nesting limit leaves room on Python's stack, unless the caller has used it up.
+_TOO_DEEP = Problem("too-large", "the statement nests too deeply", 0, 1, "Simplify it.")
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,8 @@ def read(text: str) -> tree.Statement | Problem:
         codes = {TooLarge: "too-large", SeveralStatements: "several-statements"}
         code = codes.get(type(error), "syntax")
         return Problem(code, error.message, error.start, error.end, error.suggestion)
+    except RecursionError:
+        return _TOO_DEEP
 
 
 def analyze_tree(
@@ -80,16 +85,17 @@ def analyze_tree(
         checker = Checker(
             text, catalog_of(schema) if schema else None, types, statement.options
         )
-        checker.scratch_properties = (
-            effects.scratch_properties(nodes) if writes else set()
-        )
+        checker.scratch_properties = effects.scratch_properties(nodes)
         return checker, checker.query(statement.query, "top")
 
-    checker, columns = check(declared)
-    parameters = _parameters(checker, nodes)
-    if parameters and columns:
-        # A column may be made from a parameter whose type only a later use told.
-        columns = check(parameters)[1]
+    try:
+        checker, columns = check(declared)
+        parameters = _parameters(checker, nodes)
+        if parameters and columns:
+            # A column may be made from a parameter whose type only a later use told.
+            columns = check(parameters)[1]
+    except RecursionError:
+        return Analysis((_TOO_DEEP,), writes=bool(writes), end=statement.end)
     problems = list(checker.problems)
     if writes and not may_write:
         problems.append(_undeclared_write(min(writes, key=lambda node: node.start)))
@@ -155,7 +161,7 @@ def _parameters(checker: Checker, nodes: list[tree.Node]) -> dict[str, Type]:
     for name in [name for name in declared if name not in first]:
         message = f"the parameter `{name}` is declared but not used"
         if undeclared:
-            near = checker.nearest(name, undeclared) or undeclared[0]
+            near = nearest(name, undeclared) or undeclared[0]
             advice = (
                 f"Did you mean ${name}? If not, declare `{near}` or remove `{name}`."
             )

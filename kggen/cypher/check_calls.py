@@ -12,7 +12,6 @@ from .types import (
     INTEGER,
     NUMBERS,
     OPAQUE,
-    SCALARS,
     STRING,
     TEMPORALS,
     Type,
@@ -99,7 +98,17 @@ class CallChecker(OperatorChecker):
 
     def _unknown_call(self, call: tree.Call, name: str) -> Type:
         namespace, dot, _ = name.partition(".")
-        if not dot or namespace in _NAMESPACES:
+        method = name.rpartition(".")[2]
+        if (
+            dot
+            and call.function.name.partition(".")[0] in self.scope
+            and method in FUNCTIONS
+        ):
+            advice = f"Write {FUNCTIONS[method].name}(value)."
+            self.report(
+                "unknown-function", call.function, "values have no methods", advice
+            )
+        elif not dot or namespace in _NAMESPACES:
             advice = self.did_you_mean(name, (each.name for each in FUNCTIONS.values()))
             if name in REPLACEMENTS:
                 advice = f"Use {REPLACEMENTS[name]}."
@@ -114,11 +123,12 @@ class CallChecker(OperatorChecker):
 
     def _coalesce(self, call: tree.Call) -> Type:
         types = [self.infer(argument) for argument in call.arguments]
-        for value in types[:-1]:
-            self.parameters.allow_null(value)
         known = join_all(value for value in types if not value.origin)
-        for argument in call.arguments:
-            self.hint(argument, known)
+        *preferred, fallback = call.arguments
+        for argument in preferred:
+            self.parameters.allow_null(self.types[argument])
+            self.hint(argument, known, relation="equal")
+        self.hint(fallback, known)
         result = replace(join_all(types), origin=())
         return replace(result, nullable=all(value.nullable for value in types))
 
@@ -155,13 +165,9 @@ class CallChecker(OperatorChecker):
             return list_of(value.not_null())
         if signature.name == "sum":
             # The sum of no values is the integer 0, whatever their type.
-            may_be_empty = value.nullable or not self.grouped
-            return Type(
-                value.kind
-                if value.kind in NUMBERS
-                or (value.kind == "duration" and not may_be_empty)
-                else "any"
-            )
+            has_values = self.grouped and not value.nullable
+            exact = value.kind in NUMBERS or (value.kind == "duration" and has_values)
+            return Type(value.kind if exact else "any")
         if signature.name == "avg" and value.kind not in NUMBERS:
             return Type(
                 "duration" if value.kind == "duration" else "any", nullable=True
@@ -177,8 +183,6 @@ class CallChecker(OperatorChecker):
             self.reveal_all(call, first)
         elif name == "keys":
             self.parameters.allow_any_field(first)
-        elif name == "tostring" and first.holds_entities and first.known:
-            self.expect(argument, SCALARS, None, "toString()")
         elif name.startswith("vector.similarity") and len(call.arguments) == 2:
             self.compare(call.arguments[0], call.arguments[1], "related")
         elif isinstance(argument, tree.MapOf) and name == "point":

@@ -2,12 +2,21 @@
 
 from . import tree
 from .check_projections import Column
-from .check_state import listing
 from .check_writes import WriteChecker
 from .functions import PROCEDURES
-from .types import ANY, FLOAT, KINDS, LISTS, MAP, OPAQUE, STRING, element_of, list_of
-
-_TEXT = frozenset({"string"})
+from .types import (
+    ANY,
+    FLOAT,
+    KINDS,
+    LISTS,
+    MAP,
+    OPAQUE,
+    STRING,
+    TEXT,
+    element_of,
+    list_of,
+)
+from .wording import listing
 
 
 class ClauseChecker(WriteChecker):
@@ -21,7 +30,7 @@ class ClauseChecker(WriteChecker):
         self.match(clause.paths, clause.where)
         if search:
             self.lookup(search.variable)
-            self.expect(search.query, LISTS | _TEXT, list_of(FLOAT), "SEARCH")
+            self.expect(search.query, LISTS | TEXT, list_of(FLOAT), "SEARCH")
             self.condition(search.where)
             self.row_count(search.limit, "limit")
         if clause.optional:
@@ -39,7 +48,7 @@ class ClauseChecker(WriteChecker):
         self.declare(clause.variable, items.not_null() if single else element_of(items))
 
     def load_csv(self, clause: tree.LoadCsv) -> None:
-        self.expect(clause.url, _TEXT, STRING, "LOAD CSV")
+        self.expect(clause.url, TEXT, STRING, "LOAD CSV")
         self.declare(
             clause.variable, MAP if clause.headers else list_of(STRING.or_null())
         )
@@ -60,6 +69,17 @@ class ClauseChecker(WriteChecker):
                 call.procedure,
                 message,
                 "Add () and any arguments.",
+            )
+        miscased = {name.lower(): name for name in PROCEDURES}.get(
+            call.procedure.name.lower()
+        )
+        if miscased and not signature:
+            message = f"there is no procedure `{call.procedure.name}`"
+            self.report(
+                "unknown-function",
+                call.procedure,
+                message,
+                f"Did you mean `{miscased}`?",
             )
         if signature and call.arguments is not None:
             self.arguments(call.procedure, call.arguments, signature)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from . import tree
 from .check_calls import CallChecker
-from .check_state import article, listing
 from .types import (
     ANY,
     BOOLEAN,
@@ -15,8 +14,11 @@ from .types import (
     MAP,
     NULL,
     OPAQUE,
+    RECORDS,
     STRING,
     TEMPORALS,
+    TEXT,
+    WHOLE,
     Type,
     element_of,
     field_of,
@@ -25,9 +27,8 @@ from .types import (
     list_of,
     map_of,
 )
+from .wording import article, listing
 
-_RECORDS = ENTITIES | {"map"}
-_WHOLE = frozenset({"integer"})
 _LITERALS = {str: STRING, bool: BOOLEAN, int: INTEGER, float: FLOAT, type(None): NULL}
 
 _DAY = "year quarter month week weekYear day ordinalDay dayOfWeek weekDay dayOfQuarter quarterDay"
@@ -78,6 +79,9 @@ class ExpressionChecker(CallChecker):
                 return list_of(
                     join_all([self.infer(item) for item in expression.items])
                 )
+            case tree.Template():
+                values = [self.infer(value) for value in expression.values]
+                return STRING.or_null(any(value.nullable for value in values))
             case tree.MapOf():
                 return map_of(self._entries(expression.entries))
             case tree.MapProjection():
@@ -125,7 +129,7 @@ class ExpressionChecker(CallChecker):
             message = f"`{self.source(subject)}` is {article(value)}, which has no `{key.name}`"
             self.report("type-mismatch", key, message, advice)
             return ANY
-        self.hint(subject, MAP, _RECORDS | TEMPORALS | {"point"})
+        self.hint(subject, MAP, RECORDS | TEMPORALS | {"point"})
         return field_of(value, key.name)
 
     def _component(self, value: Type, key: tree.Name) -> Type:
@@ -141,7 +145,7 @@ class ExpressionChecker(CallChecker):
         return (FLOAT if coordinate else INTEGER).or_null(value.nullable)
 
     def _map_projection(self, projection: tree.MapProjection) -> Type:
-        subject = self.expect(projection.subject, _RECORDS, MAP, "a map projection")
+        subject = self.expect(projection.subject, RECORDS, MAP, "a map projection")
         # If the subject is null, so is the whole map, and no field is seen.
         self.types[projection.subject] = subject.not_null()
         fields = self._entries(projection.entries)
@@ -155,15 +159,15 @@ class ExpressionChecker(CallChecker):
     def _index(self, expression: tree.Index) -> Type:
         subject, index = expression.subject, expression.index
         value = self.expect(
-            subject, _RECORDS | LISTS | TEMPORALS | {"point"}, None, "`[...]`"
+            subject, RECORDS | LISTS | TEMPORALS | {"point"}, None, "`[...]`"
         )
         key = self.infer(index)
         if value.kind in LISTS or (not value.known and key.kind == "integer"):
-            self.expect(index, _WHOLE, INTEGER, "a list index")
+            self.expect(index, WHOLE, INTEGER, "a list index")
             self.hint(subject, list_of(ANY))
             return element_of(value).or_null()
         if value.known:
-            self.expect(index, frozenset({"string"}), STRING, "a key")
+            self.expect(index, TEXT, STRING, "a key")
         if isinstance(index, tree.Literal) and isinstance(index.value, str):
             found = self._access(
                 subject, tree.Name(index.start, index.end, index.value)
@@ -173,13 +177,13 @@ class ExpressionChecker(CallChecker):
             return found
         self.reveal_all(expression, value)
         if key.kind == "string":
-            self.hint(subject, MAP, _RECORDS)
+            self.hint(subject, MAP, RECORDS)
         return OPAQUE if value.kind not in ENTITIES and value.holds_entities else ANY
 
     def _slice(self, expression: tree.Slice) -> Type:
         advice = "Use substring() for part of a string."
         items = self.expect(expression.subject, LISTS, list_of(ANY), "`[..]`", advice)
-        bounds = [self.expect(b, _WHOLE, INTEGER, "`[..]`") for b in expression.bounds]
+        bounds = [self.expect(b, WHOLE, INTEGER, "`[..]`") for b in expression.bounds]
         nullable = any(each.nullable for each in (items, *bounds))
         return list_of(element_of(items)).or_null(nullable)
 
@@ -224,6 +228,8 @@ class ExpressionChecker(CallChecker):
                 "invalid-pattern", expression, "a pattern is not a value", advice
             )
             return ANY
+        if path.shortest:
+            self.require_bound(path)
         with self.within(scope=self.scope.new_child(), aggregates=None):
             self.match([path], expression.where)
             if expression.result:

@@ -4,13 +4,22 @@ from dataclasses import replace
 
 from . import tree
 from .catalog import Names
-from .check_state import State, article, conversion, listing
+from .check_state import State
 from .parameters import WRITTEN, Relation
 from .schema import Property
-from .types import INTEGER, STORED, TEMPORALS, Type, comparable, family
+from .types import (
+    INTEGER,
+    STORED,
+    TEMPORALS,
+    WHOLE,
+    Type,
+    comparable,
+    family,
+)
+from .wording import article, conversion, listing
 
 _UNKNOWN: Names = frozenset()
-_CASE_FUNCTIONS = ("tolower", "toupper", "lower", "upper", "trim", "coalesce")
+_CASE_FUNCTIONS = ("tolower", "toupper", "lower", "upper", "trim")
 
 
 class NameChecker(State):
@@ -46,7 +55,7 @@ class NameChecker(State):
             return
         labels, types = self.catalog.all_labels, self.catalog.all_types
         known = {"node": [labels], "relationship": [types]}.get(kind, [labels, types])
-        if any(at.name in names for names in known):
+        if self.saturated or any(at.name in names for names in known):
             return
         names = sorted(known[0])
         code, noun = (
@@ -141,10 +150,9 @@ class NameChecker(State):
             self.hint(at, literal, relation="literal")
         else:
             whole = relation in WRITTEN and other.kind == INTEGER.kind
-            self.hint(at, other, frozenset({"integer"}) if whole else None, relation)
-        inner = _unwrapped(at)
-        if beside and inner is not at and other.kind == "string":
-            self.hint(inner, self.types[_unwrapped(beside)], family("string"))
+            self.hint(at, other, WHOLE if whole else None, relation)
+        if beside and other.kind == "string" and _changes_case(at):
+            self.hint(_unwrapped(at), self.types[_unwrapped(beside)], family("string"))
 
     def _check_enum(self, at: tree.Expression, other: Type) -> None:
         if isinstance(at, tree.ListOf) and other.element:
@@ -188,12 +196,19 @@ class NameChecker(State):
             self.meet(value, stored, relation)
 
 
+def _changes_case(expression: tree.Expression) -> bool:
+    return (
+        isinstance(expression, tree.Call)
+        and expression.function.name.lower() in _CASE_FUNCTIONS
+    )
+
+
 def _unwrapped(expression: tree.Expression) -> tree.Expression:
     """`x` of `toLower(x)` and the like, which is about the same thing."""
     while (
         isinstance(expression, tree.Call)
         and expression.arguments
-        and expression.function.name.lower() in _CASE_FUNCTIONS
+        and expression.function.name.lower() in (*_CASE_FUNCTIONS, "coalesce")
     ):
         expression = expression.arguments[0]
     return expression

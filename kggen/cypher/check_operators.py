@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from . import tree
 from .check_names import NameChecker
-from .check_state import article, conversion
 from .parameters import Relation
 from .schema import Property
 from .types import (
@@ -19,18 +18,20 @@ from .types import (
     SCALARS,
     STRING,
     TEMPORALS,
+    TEXT,
     Type,
     element_of,
     join,
     list_of,
 )
+from .wording import article, conversion
 
-_TEXT = frozenset({"string"})
 _DURATION = Type("duration")
 _AMOUNTS = NUMBERS | {"duration"}
 _RELATIONS: dict[str, Relation] = {
     "=": "equal",
     "<>": "equal",
+    "!=": "equal",
     "<=": "bounded",
     ">=": "bounded",
     "<": "related",
@@ -43,7 +44,7 @@ _OPERANDS = {
     "/": _AMOUNTS,
     "%": NUMBERS,
     "^": NUMBERS,
-    "||": LISTS | _TEXT,
+    "||": LISTS | TEXT,
 }
 
 
@@ -69,6 +70,10 @@ class OperatorChecker(NameChecker):
             with self.within(alternative=self.alternative or first != "AND"):
                 types = [self.condition(operand, first) for operand in operands]
             return BOOLEAN.or_null(any(each.nullable for each in types))
+        if "!=" in chain.operators:
+            self.report(
+                "not-portable", chain, "Neo4j has no operator `!=`", "Write <>."
+            )
         if first in _RELATIONS:
             types = [self.infer(operand) for operand in operands]
             for index, operator in enumerate(chain.operators):
@@ -124,8 +129,8 @@ class OperatorChecker(NameChecker):
                 advice = (
                     "Use `value IN list` or any()." if value.kind == "list" else None
                 )
-                self.expect(operand, _TEXT, STRING, operator, advice)
-        if all(value.fits(_TEXT) for value in types):
+                self.expect(operand, TEXT, STRING, operator, advice)
+        if all(value.fits(TEXT) for value in types):
             self.compare(left, right, "related")
         return BOOLEAN.or_null(any(t.nullable or t.kind != "string" for t in types))
 
@@ -161,9 +166,9 @@ class OperatorChecker(NameChecker):
         self, operand: tree.Expression, operator: str, other: Type
     ) -> None:
         if other.kind in INSTANTS:
-            self.hint(operand, _DURATION, _TEXT | LISTS | {"duration"})
+            self.hint(operand, _DURATION, TEXT | LISTS | {"duration"})
         elif other.kind in NUMBERS and operator in "+-%":
-            self.hint(operand, Type(other.kind), NUMBERS | _TEXT | LISTS)
+            self.hint(operand, Type(other.kind), NUMBERS | TEXT | LISTS)
         elif other.kind == "string":
             self.hint(operand, STRING, SCALARS | LISTS)
 

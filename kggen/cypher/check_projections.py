@@ -10,14 +10,14 @@ from .functions import FUNCTIONS
 from .grouping import Shapes
 from .schema import Property
 from .scope import Symbol
-from .types import INTEGER, Role, Type
+from .types import INTEGER, WHOLE, Role, Type
 
-_WHOLE = frozenset({"integer"})
+MAX_STARRED = 20_000
 
 
 @dataclass(frozen=True)
 class Column:
-    """`start` and `end` span its expression; `aliased` holds for `AS x` and a variable."""
+    """`start` and `end` span its expression; `aliased` holds if it can be passed on."""
 
     name: str
     type: Type
@@ -50,6 +50,8 @@ def _is_simple(key: tree.Expression) -> bool:
 
 
 class ProjectionChecker(PatternChecker):
+    _starred = 0
+
     @cached_property
     def shapes(self) -> Shapes:
         return Shapes()
@@ -85,6 +87,12 @@ class ProjectionChecker(PatternChecker):
         self.scope = before.new_child(dict(symbols))
         for key in clause.group_by or ():
             self.infer(key)
+        if clause.group_by is not None and "25" not in self.options:
+            message = "GROUP BY needs Cypher 25 on a recent Neo4j"
+            advice = (
+                "Leave it out: rows are grouped by the columns that do not aggregate."
+            )
+            self.report("not-portable", clause, message, advice, "warning")
         if not clause.star and clause.group_by != []:
             self._check_measures(measures, keys)
         with self.within(aggregates=[] if grouping else None):
@@ -112,6 +120,8 @@ class ProjectionChecker(PatternChecker):
     def _column(self, item: tree.Item) -> Column:
         value = self.infer(item.expression)
         named = item.alias or item.expression
+        if isinstance(named, tree.MapProjection):
+            named = named.subject
         if isinstance(named, tree.Variable):
             return Column(named.name, value, item.start, item.end, True)
         return Column(
@@ -155,6 +165,11 @@ class ProjectionChecker(PatternChecker):
     def _star_columns(
         self, star: tree.Node, visible: Mapping[str, Symbol], named: dict[str, Symbol]
     ) -> list[Column]:
+        self._starred += len(visible)
+        if self._starred > MAX_STARRED:
+            message = f"`RETURN *` stands for over {MAX_STARRED:,} columns in all"
+            self.report("too-large", star, message, "Name the columns.")
+            return []
         names = sorted(
             name for name in visible if name not in named and name not in self.constants
         )
@@ -227,7 +242,7 @@ class ProjectionChecker(PatternChecker):
 
     def row_count(self, count: tree.Expression, role: Role) -> None:
         user = "LIMIT" if role == "limit" else "SKIP"
-        self.expect(count, _WHOLE, INTEGER, user)
+        self.expect(count, WHOLE, INTEGER, user)
         if isinstance(count, tree.Literal) and (
             count.value is None or (isinstance(count.value, int) and count.value < 0)
         ):
@@ -252,6 +267,6 @@ class ProjectionChecker(PatternChecker):
         self.hint(
             inner,
             Type("integer", source=bounds, role=role),
-            None if inner is not count else _WHOLE,
+            None if inner is not count else WHOLE,
             "bounded",
         )

@@ -3,8 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from difflib import get_close_matches
-from itertools import islice
 from typing import Any
 
 from . import tree
@@ -12,31 +10,10 @@ from .catalog import Catalog
 from .parameters import Parameters, Relation, Use
 from .problems import Problem, Severity
 from .scope import Scope, Symbol
-from .types import BOOLEAN, KINDS, LISTS, NUMBERS, OPAQUE, Type, family
+from .types import BOOLEAN, KINDS, OPAQUE, Type, family
+from .wording import article, conversion, either, nearest
 
 MAX_PROBLEMS = 50
-_MAX_CANDIDATES = 1000
-_MAX_LISTED = 12
-
-
-def listing(names: Iterable[object]) -> str:
-    shown = [str(name)[:60] for name in islice(names, _MAX_LISTED + 1)]
-    return ", ".join(shown[:_MAX_LISTED]) + (
-        ", ..." if len(shown) > _MAX_LISTED else ""
-    )
-
-
-def article(noun: object) -> str:
-    return f"an {noun}" if str(noun)[0] in "aeiou" else f"a {noun}"
-
-
-def _either(kinds: frozenset[str]) -> str:
-    if kinds >= NUMBERS:
-        kinds -= {"integer", "float"}
-    if kinds >= LISTS:
-        kinds -= {"vector"}
-    *others, last = sorted(kinds)
-    return article(f"{', '.join(others)} or {last}" if others else last)
 
 
 class State(ABC):
@@ -112,17 +89,8 @@ class State(ABC):
         """Whether no more problems are kept, so that none is worth wording."""
         return len(self.problems) >= MAX_PROBLEMS
 
-    def nearest(self, name: str, candidates: Iterable[str]) -> str | None:
-        if self.saturated:
-            return None
-        folded = {
-            each.lower()[:60]: each for each in islice(candidates, _MAX_CANDIDATES)
-        }
-        near = get_close_matches(name.lower()[:60], folded, 1, 0.7)
-        return folded[near[0]] if near else None
-
     def did_you_mean(self, name: str, candidates: Iterable[str]) -> str | None:
-        near = self.nearest(name, candidates)
+        near = None if self.saturated else nearest(name, candidates)
         return near and f"Did you mean `{near}`?"
 
     def lookup(self, variable: tree.Variable) -> Type:
@@ -198,7 +166,7 @@ class State(ABC):
             self.hint(at, usual, kinds)
             return value
         found = article(value) if value.known else "a property"
-        message = f"{user} needs {_either(kinds)}, but `{self.source(at)}` is {found}"
+        message = f"{user} needs {either(kinds)}, but `{self.source(at)}` is {found}"
         self.report("type-mismatch", at, message, advice or conversion(value, kinds))
         return Type("any", nullable=True)
 
@@ -216,14 +184,19 @@ class State(ABC):
     def pattern_test(self, expression: tree.Expression) -> None:
         assert isinstance(expression, tree.PatternExpression)
         self.types[expression] = BOOLEAN
-        for part in expression.path.parts:
-            variable = part.variable if isinstance(part, tree.Element) else None
-            if variable and variable.name not in self.scope:
-                message = f"a pattern used as a test cannot introduce `{variable.name}`"
-                advice = "Leave the name out, or write EXISTS { MATCH ... }."
-                self.report("unbound-variable", variable, message, advice)
+        self.require_bound(expression.path)
         with self.within(scope=self.scope.new_child(), aggregates=None):
             self.match([expression.path], None)
+
+    def require_bound(self, path: tree.Path) -> None:
+        for part in path.parts:
+            variable = part.variable if isinstance(part, tree.Element) else None
+            if variable and variable.name not in self.scope:
+                message = (
+                    f"a pattern in an expression cannot introduce `{variable.name}`"
+                )
+                advice = "Leave the name out, or write EXISTS { MATCH ... }."
+                self.report("unbound-variable", variable, message, advice)
 
 
 def is_pattern_test(expression: tree.Expression) -> bool:
@@ -245,30 +218,3 @@ def _parts(whole: tree.Expression, wanted: Type) -> list[tuple[tree.Expression, 
             results = [*(branch.result for branch in whole.branches), whole.default]
             return [(result, wanted) for result in results if result]
     return []
-
-
-_CONVERTERS = {
-    "string": "toString",
-    "float": "toFloat",
-    "integer": "toInteger",
-    "date": "date",
-    "datetime": "datetime",
-    "local_datetime": "localdatetime",
-    "time": "time",
-    "local_time": "localtime",
-    "duration": "duration",
-}
-
-
-def conversion(value: Type, kinds: frozenset[str]) -> str:
-    """Advice on turning `value` into one of `kinds`."""
-    if value.origin:
-        return f"Change or remove the declared type of ${value.origin[0]}."
-    if value.kind in ("node", "relationship", "map"):
-        return "Name one of its properties."
-    if value.kind == "list":
-        return "Take its elements with IN, UNWIND or an index."
-    for kind, function in _CONVERTERS.items():
-        if kind in kinds:
-            return f"Convert it with {function}()."
-    return f"Give {_either(kinds)}."

@@ -3,11 +3,9 @@
 from dataclasses import replace
 
 from . import tree
-from .check_patterns import hops_in, kind_of
 from .check_projections import ProjectionChecker
-from .types import ENTITIES, MAP, STRING, Type, map_of, type_of
-
-_RECORDS = ENTITIES | {"map"}
+from .patterns import hops_in, kind_of
+from .types import ENTITIES, MAP, RECORDS, STRING, TEXT, Type, map_of, type_of
 
 
 class WriteChecker(ProjectionChecker):
@@ -107,9 +105,7 @@ class WriteChecker(ProjectionChecker):
         if isinstance(target, tree.LabelTest):
             self._relabel(target, entity)
         elif isinstance(target, tree.Index):
-            self.expect(
-                target.index, frozenset({"string"}), STRING, "a property's name"
-            )
+            self.expect(target.index, TEXT, STRING, "a property's name")
             self.reveal_all(target, entity)
         elif isinstance(target, tree.Access) and entity.kind in ENTITIES:
             if value:
@@ -150,7 +146,7 @@ class WriteChecker(ProjectionChecker):
         self, entity: Type, value: tree.Expression, operator: str | None
     ) -> None:
         """`SET n = map`, `SET n += map` or `CREATE (n $map)`."""
-        given = self.expect(value, _RECORDS, MAP, "setting all properties")
+        given = self.expect(value, RECORDS, MAP, "setting all properties")
         if isinstance(value, tree.MapOf) and entity.kind in ENTITIES:
             for entry in value.entries:
                 self.assign(entity, entry.key, entry.value, "assigned")
@@ -161,7 +157,7 @@ class WriteChecker(ProjectionChecker):
             partial = {
                 name: each.or_null(operator == "+=") for name, each in fields.items()
             }
-            self.hint(value, map_of(partial), _RECORDS, "assigned")
+            self.hint(value, map_of(partial), RECORDS, "assigned")
 
     def _settable(self, entity: Type) -> dict[str, Type]:
         if not self.catalog or len(entity.names) != 1 or not self.catalog.knows(entity):

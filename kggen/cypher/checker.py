@@ -7,10 +7,10 @@ from typing import Literal
 from . import composition, tree
 from .check_clauses import ClauseChecker
 from .check_projections import Column
-from .check_state import listing
 from .problems import Severity
 from .scope import Scope, Symbol
 from .types import ANY, BOOLEAN, INTEGER, LISTS, MAP, Type, element_of, join, list_of
+from .wording import listing
 
 Columns = list[Column] | None  # None when they are not known
 # Where a query stands: as the statement, in CALL { }, or in EXISTS, COUNT or COLLECT.
@@ -86,7 +86,9 @@ class Checker(ClauseChecker):
             self._report(composition.ending_faults(clauses))
         if "25" not in self.options:
             severity: Severity = "error" if "5" in self.options else "warning"
-            self._report(composition.reads_after_writes(clauses), severity)
+            self._report(
+                composition.reads_after_writes(clauses), "not-portable", severity
+            )
         body = [clause for clause in clauses if not isinstance(clause, tree.Use)]
         if self.importable is not None and body and body[0].keyword == "WITH":
             self._import(body[0], self.importable)
@@ -105,10 +107,13 @@ class Checker(ClauseChecker):
         return columns
 
     def _report(
-        self, faults: Iterable[composition.Fault], severity: Severity = "error"
+        self,
+        faults: Iterable[composition.Fault],
+        code: str = "invalid-clause",
+        severity: Severity = "error",
     ) -> None:
         for clause, message, advice in faults:
-            self.report("invalid-clause", clause, message, advice, severity)
+            self.report(code, clause, message, advice, severity)
 
     def _clause(self, clause: tree.Clause) -> None:
         match clause:
@@ -152,15 +157,15 @@ class Checker(ClauseChecker):
     def _import(self, clause: tree.Clause, outer: Scope) -> None:
         """A first WITH that names an outer variable imports it."""
         assert isinstance(clause, tree.Projection)
-        used = {
-            node.name
-            for item in clause.items
-            for node in item.expression.walk()
-            if isinstance(node, tree.Variable) and node.name in outer
+        nodes = [node for item in clause.items for node in item.expression.walk()]
+        used = {node.name for node in nodes if isinstance(node, tree.Variable)}
+        used -= {
+            node.variable.name for node in nodes if isinstance(node, tree.Iteration)
         }
-        self.scope.update(
-            outer if clause.star else {name: outer[name] for name in used}
-        )
+        used = {name for name in used if name in outer}
+        self.scope.update({name: outer[name] for name in used})
+        if clause.star:
+            self.scope = Scope(*self.scope.maps, *outer.maps)
         plain = all(
             isinstance(item.expression, tree.Variable)
             and (not item.alias or item.alias.name == item.expression.name)

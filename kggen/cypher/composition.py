@@ -33,7 +33,9 @@ def ending_faults(clauses: list[tree.Clause]) -> Iterator[Fault]:
         alone = all(isinstance(clause, tree.Use) for clause in clauses[:-1])
         complete = not last.where and (alone or not last.yields)
     elif isinstance(last, tree.SubqueryCall):
-        complete = not returns(last.query)
+        complete = not returns(last.query) and not (
+            last.batching and last.batching.status
+        )
     else:
         complete = last.keyword == "RETURN" or isinstance(
             last, (*UPDATES, tree.Finish, tree.Command)

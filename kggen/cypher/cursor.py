@@ -38,6 +38,7 @@ class Cursor:
         if len(text) > MAX_LENGTH:
             message = f"the statement is longer than {MAX_LENGTH:,} characters"
             raise TooLarge(message, 0, 1, "Pass data as parameters.")
+        self.text = text
         self.tokens = tokenize(text)
         self.tokens += self.tokens[-1:] * _LOOKAHEAD
         # Keywords in capitals and symbols; "" for every other token.

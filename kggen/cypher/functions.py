@@ -57,7 +57,7 @@ _SCALAR_FUNCTIONS = """
     toBoolean: boolean|string|integer > boolean?
     toFloat: number|string > float?
     toInteger: integer|float|string|boolean > integer?
-    toString: any > string
+    toString: scalar > string
     toBooleanOrNull: any > boolean?
     toFloatOrNull: any > float?
     toIntegerOrNull: any > integer?

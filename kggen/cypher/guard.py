@@ -4,15 +4,17 @@ Read mode does not stop LOAD CSV, TERMINATE or most procedures, so the tree is s
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from . import effects, tree
 from .analysis import Analysis, analyze_tree, read
-from .check_state import MAX_PROBLEMS, listing
+from .check_state import MAX_PROBLEMS
 from .functions import FUNCTIONS
 from .lexer import CypherSyntaxError, tokenize
 from .problems import Problem, render
 from .schema import Schema
+from .wording import listing
 
 __all__ = ["DEFAULT_PROCEDURES", "refusals", "render", "screen"]
 
@@ -46,7 +48,15 @@ def screen(
     if isinstance(statement, Problem):
         return [statement], Analysis((statement,), end=len(text))
     refused = _refusals(text, statement, allow_writes, allow_procedures)
-    return refused, analyze_tree(text, statement, schema, {}, may_write=True)
+    analysis = analyze_tree(text, statement, schema, {}, may_write=True)
+    # The allow-list may name functions that only KGLite has.
+    problems = tuple(
+        problem
+        for problem in analysis.problems
+        if problem.code != "unknown-function"
+        or not _is_allowed(text[problem.start : problem.end], allow_procedures)
+    )
+    return refused, replace(analysis, problems=problems)
 
 
 def _refusals(

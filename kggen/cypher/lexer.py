@@ -47,7 +47,8 @@ _NAME_PART = rf"(?:[\w$]|[^\x00-\x7f\s{''.join(_ARROW_PARTS)}])"
 _QUOTED = r"`(?:[^`]++|``)*+`"
 _TOKEN = rf"""(?xs)
     (?:\s++|//[^\r\n]*+|/\*.*?\*/)*+
-    (?: (?P<name>[^\W\d]{_NAME_PART}*+)
+    (?: (?P<template>[sS]['"])
+      | (?P<name>[^\W\d]{_NAME_PART}*+)
       | (?P<number>(?:[0-9][0-9_]*+(?:\.[0-9][0-9_]*+)?|\.[0-9][0-9_]*+)
                    (?:[eE][+-][0-9])?\w*+)
       | (?P<symbol><=|>=|<>|!=|=~|\+=|\.\.|::|\|\||/(?!\*)|[-+*%^=<>(){{}}\[\],.:;|&!?])
@@ -57,6 +58,8 @@ _TOKEN = rf"""(?xs)
       | (?P<end>\Z)
       | (?P<other>.)
     )"""
+# The values of the symbols around an interpolated string, whichever quote it has.
+TEMPLATE_START, TEMPLATE_END = 's"', '"'
 _STRING_ESCAPES = dict(zip("tbnrf'\"\\", "\t\b\n\r\f'\"\\", strict=True))
 _UNCLOSED = {"'": "string", '"': "string", "`": "quoted name", "/": "comment"}
 
@@ -100,11 +103,16 @@ def _decode_unicode_escapes(text: str) -> tuple[str, list[int]]:
 
 
 def _scan(text: str) -> list[Token]:
-    tokens = []
-    for found in re.finditer(_TOKEN, text):
+    match = re.compile(_TOKEN).match
+    tokens: list[Token] = []
+    # For each open brace, the quote of the interpolated string that it interrupts, or "".
+    braces: list[str] = []
+    end = 0
+    while found := match(text, end):
         kind = found.lastgroup or "end"
         start, end = found.span(kind)
         source = value = found[kind]
+        quote = ""
         if kind == "name":
             if not source.isascii():
                 _check_name(source, start)
@@ -114,14 +122,40 @@ def _scan(text: str) -> list[Token]:
             value = _unquote(source)
         elif kind == "parameter":
             value = _unquote(source[1:].lstrip())
+        elif kind == "template":
+            kind, value, quote = "symbol", TEMPLATE_START, source[1]
         elif kind == "other":
             if source != "$" and source not in _ARROW_PARTS:
                 raise _stray(source, start)
             kind, value = "symbol", _ARROW_PARTS.get(source, source)
+        elif source == "{":
+            braces.append("")
+        elif source == "}" and braces:
+            quote = braces.pop()
         tokens.append(Token(kind, source, value, start, end))
-        if kind == "end":
+        if quote:
+            tokens += _template_text(text, end, quote)
+            end = tokens[-1].end
+            braces += [quote] if tokens[-1].value == "{" else []
+        elif kind == "end":
             break
     return tokens
+
+
+def _template_text(text: str, start: int, quote: str) -> tuple[Token, Token]:
+    """The text of `s"..."` up to its next `{` or its end, and that symbol."""
+    part = re.compile(rf"(?s)((?:[^\\{{}}{quote}]++|\\.)*+)([{{{quote}])")
+    found = part.match(text, start)
+    if not found:
+        message = "this interpolated string is never closed, or has a stray }"
+        raise CypherSyntaxError(
+            message, start - 1, start, "Write a brace as \\{ or \\}."
+        )
+    symbol = "{" if found[2] == "{" else TEMPLATE_END
+    return (
+        Token("string", found[1], _unescape(found[1]), *found.span(1)),
+        Token("symbol", found[2], symbol, *found.span(2)),
+    )
 
 
 def _check_name(name: str, start: int) -> None:
@@ -134,7 +168,8 @@ def _check_name(name: str, start: int) -> None:
 def _stray(character: str, start: int) -> CypherSyntaxError:
     if character in _UNCLOSED:
         message = f"this {_UNCLOSED[character]} is never closed"
-        return CypherSyntaxError(message, start, start + 1)
+        closer = "*/" if character == "/" else character
+        return CypherSyntaxError(message, start, start + 1, f"End it with {closer}.")
     return CypherSyntaxError(
         f"unexpected character {character!r}",
         start,

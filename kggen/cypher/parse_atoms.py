@@ -1,22 +1,14 @@
-"""Parsing of literals, calls, comprehensions and the other operands."""
+"""Parsing of literals, calls, CASE, subqueries and the other operands."""
 
 import math
 import re
 from abc import abstractmethod
 
 from . import tree
-from .lexer import CypherSyntaxError
-from .parse_operators import OperatorParser
+from .lexer import TEMPLATE_END, TEMPLATE_START, CypherSyntaxError
+from .parse_lists import CONSTANTS, ListParser
 from .parse_patterns import PATH_PREFIXES, SHORTEST_FUNCTIONS
 
-_CONSTANTS = {
-    "TRUE": True,
-    "FALSE": False,
-    "NULL": None,
-    "NAN": math.nan,
-    "INF": math.inf,
-    "INFINITY": math.inf,
-}
 # Functions with an argument that is a bare word, and that argument's place.
 _WORD_ARGUMENTS = {
     "normalize": 1,
@@ -43,7 +35,7 @@ AFTER_VARIABLE = (
 )
 
 
-class AtomParser(OperatorParser):
+class AtomParser(ListParser):
     @abstractmethod
     def query(self) -> tree.Query: ...
 
@@ -68,8 +60,10 @@ class AtomParser(OperatorParser):
             return self.parameter()
         if self.at_name():
             return self._named()
+        if word == TEMPLATE_START:
+            return self._template()
         if word == "[":
-            return self._bracketed()
+            return self.bracketed()
         if word == "{":
             if self.at_name(1) and self.peek(2) == "}":
                 advice = f"Write a parameter as ${self.tokens[self.position + 1].text}."
@@ -90,7 +84,7 @@ class AtomParser(OperatorParser):
         try:
             if re.fullmatch(r"0[0-9_]+", text):  # octal, before Cypher 5
                 raise ValueError(text)
-            if re.fullmatch(r"0[xX].*|0o.*|[0-9_]+", text):
+            if re.fullmatch(r"0x.*|0o.*|[0-9_]+", text):
                 value = sign * int(text, 0)
                 fits = -(2**63) <= value < 2**63
             else:
@@ -103,6 +97,17 @@ class AtomParser(OperatorParser):
             message = "this number does not fit in 64 bits"
             raise CypherSyntaxError(message, start, self.end, "Keep it as text.")
         return tree.Literal(start, self.end, value)
+
+    def _template(self) -> tree.Template:
+        start = self.advance().start
+        values = []
+        self.advance()  # the lexer puts text, if only "", around each value
+        while self.accept("{"):
+            values.append(self.expression())
+            self.expect("}")
+            self.advance()
+        self.expect(TEMPLATE_END)
+        return tree.Template(start, self.end, values)
 
     def map_literal(self) -> tree.MapOf:
         start = self.start
@@ -117,8 +122,8 @@ class AtomParser(OperatorParser):
 
     def _named(self) -> tree.Expression:
         start, word, following = self.start, self.word, self.peek()
-        if word in _CONSTANTS and following not in ("(", "."):
-            return tree.Literal(start, self.advance().end, _CONSTANTS[word])
+        if word in CONSTANTS and following not in ("(", "."):
+            return tree.Literal(start, self.advance().end, CONSTANTS[word])
         if self.at_keyword("CASE") and not self._at_map_projection():
             return self._case()
         if following == "{" and word in ("EXISTS", "COUNT", "COLLECT"):
@@ -146,15 +151,9 @@ class AtomParser(OperatorParser):
             path = self.path()
             return tree.PatternExpression(start, self.end, path)
         if word in ("ALL", "ANY", "NONE", "SINGLE"):
-            self.position += 2
-            form = self._iteration(start, word, ")")
-            if not form.where or form.result:
-                message = f"{word.lower()}() needs a WHERE, and nothing after it"
-                advice = f"Write {word.lower()}(x IN list WHERE condition)."
-                raise CypherSyntaxError(message, start, self.end, advice)
-            return form
+            return self.quantified_test()
         if word in ("REDUCE", "ALLREDUCE"):
-            return self._reduce()
+            return self.reduction()
         if word in ("EXTRACT", "FILTER") and self.peek(3) == "IN":
             advice = "Use a list comprehension: [x IN list WHERE condition | value]."
             message = f"{word.lower()}() is no longer a part of Cypher"
@@ -194,83 +193,6 @@ class AtomParser(OperatorParser):
         self.accept("SIGNED")
         word = self.name("a keyword")
         return tree.Literal(word.start, word.end, word.name)
-
-    def _bracketed(self) -> tree.Expression:
-        start, opener = self.start, self.position
-        if self.at_name(1) and self.peek(2) == "IN" and not self._at_list_of_tests():
-            self.advance()
-            return self._iteration(start, "LIST", "]")
-        named = self.at_name(1) and self.peek(2) == "="
-        if opener in self.last_bar and self.pattern_at(opener + (3 if named else 1)):
-            self.advance()
-            variable = self.variable() if named else None
-            self.accept("=")
-            path = self.simple_path()
-            path.variable = variable
-            where = self._before_bar(opener, "WHERE")
-            self.expect("|")
-            result = self.expression()
-            self.expect("]")
-            return tree.PatternExpression(start, self.end, path, where, result)
-        items = self.enclosed("[", self.expression)
-        return tree.ListOf(start, self.end, items)
-
-    def _at_list_of_tests(self) -> bool:
-        """Tells `[a IN b, c]` and `[null IN b]` from a comprehension."""
-        if self.peek() in _CONSTANTS:
-            return True
-        position, closer = self.position + 1, self.closer.get(self.position, 0)
-        while position < closer and self.words[position] != ",":
-            position = self.closer.get(position, position) + 1
-        return position < closer
-
-    def _before_bar(self, opener: int, keyword: str) -> tree.Expression | None:
-        """The expression after `keyword`, up to the | of the brackets at `opener`."""
-        if not self.accept(keyword):
-            return None
-        outer, bar = self.reserved_bar, self.last_bar.get(opener)
-        # In `[n IN nodes WHERE n:A|B]`, B is a label; in `[... n:A | n]`, n is not.
-        if bar and self.words[bar + 2] in ("]", ")"):
-            last = self.tokens[bar + 1]
-            if last.kind == "name" and last.value[0].isupper():
-                bar = None
-        self.reserved_bar = bar
-        expression = self.expression()
-        self.reserved_bar = outer
-        return expression
-
-    def loop_head(self, opener: int) -> tuple[tree.Variable, tree.Expression]:
-        variable = self.variable()
-        items = self._before_bar(opener, "IN")
-        if not items:
-            raise self.unexpected("`IN`")
-        return variable, items
-
-    def _iteration(self, start: int, form: str, closer: str) -> tree.Iteration:
-        opener = self.position - 1
-        variable, items = self.loop_head(opener)
-        where = self._before_bar(opener, "WHERE")
-        result = self.expression() if self.accept("|") else None
-        self.expect(closer)
-        return tree.Iteration(start, self.end, form, variable, items, where, result)
-
-    def _reduce(self) -> tree.Iteration:
-        start, form, opener = self.start, self.word, self.position + 1
-        self.position += 2
-        accumulator = self.variable()
-        self.expect("=")
-        initial = self.expression()
-        self.expect(",")
-        variable, items = self.loop_head(opener)
-        self.expect("|")
-        step, test = self.expression(), None
-        if form == "ALLREDUCE":
-            self.expect(",")
-            test = self.expression()
-        self.expect(")")
-        return tree.Iteration(
-            start, self.end, form, variable, items, test, step, accumulator, initial
-        )
 
     def _case(self) -> tree.Case:
         start = self.advance().start

@@ -2,7 +2,7 @@
 
 from . import tree
 from .lexer import CypherSyntaxError
-from .parse_atoms import AtomParser
+from .parse_calls import CallParser
 
 _COMMAND_WORDS = """
     ALTER DEALLOCATE DENY DROP DRYRUN ENABLE GRANT REALLOCATE RENAME REVOKE SHOW START
@@ -21,7 +21,7 @@ _COMMANDS = frozenset(_COMMAND_WORDS.split())
 CLAUSES = frozenset(_CLAUSE_WORDS.split())
 
 
-class ClauseParser(AtomParser):
+class ClauseParser(CallParser):
     def clauses(self) -> list[tree.Clause]:
         clauses = [self._clause()]
         while self.word in CLAUSES or self.word in ("SHOW", "TERMINATE"):
@@ -43,9 +43,9 @@ class ClauseParser(AtomParser):
             case "MATCH":
                 return self.match(start, optional)
             case "CALL" if self.word in ("(", "{"):
-                return self._subquery_call(start, optional)
+                return self.subquery_call(start, optional)
             case "CALL":
-                return self._procedure_call(start, optional)
+                return self.procedure_call(start, optional)
             case "WITH" | "RETURN":
                 return self._projection(start, word)
             case "LET":
@@ -186,7 +186,7 @@ class ClauseParser(AtomParser):
 
     def _unwind(self, start: int, keyword: str) -> tree.Unwind:
         if keyword == "FOR":
-            variable, items = self.loop_head(self.position)
+            variable, items = self.loop_head(None)
         else:
             items = self.expression()
             self.expect("AS")
@@ -261,59 +261,3 @@ class ClauseParser(AtomParser):
             self.dotted_name()
         named = not isinstance(graph, tree.Call)
         return tree.Use(start, self.end, "USE", None if named else graph)
-
-    def _procedure_call(self, start: int, optional: bool) -> tree.ProcedureCall:
-        procedure = self.dotted_name()
-        arguments = self.enclosed("(", self.expression) if self.word == "(" else None
-        yields, star, where = [], None, None
-        if self.accept("YIELD", "*"):
-            star = tree.Node(self.end - 1, self.end)
-        elif self.accept("YIELD"):
-            yields, where = self.separated(self._yield_item), self.where()
-        return tree.ProcedureCall(
-            start, self.end, "CALL", procedure, arguments, yields, star, where, optional
-        )
-
-    def _yield_item(self) -> tree.Item:
-        output = self.variable()
-        alias = self.variable() if self.accept("AS") else None
-        return tree.Item(output.start, output.end, output, alias)
-
-    def _subquery_call(self, start: int, optional: bool) -> tree.SubqueryCall:
-        everything = self.accept("(", "*", ")")
-        imports = self.enclosed("(", self.variable) if self.word == "(" else None
-        self.expect("{")
-        query = self.nested(self.query)
-        self.expect("}")
-        batching = self._batching() if self.word == "IN" else None
-        return tree.SubqueryCall(
-            start, self.end, "CALL", query, imports, everything, optional, batching
-        )
-
-    def _batching(self) -> tree.Batching:
-        start = self.advance().start
-        amounts, status = [], None
-        if self.word not in ("CONCURRENT", "TRANSACTIONS"):
-            amounts.append(self.expression())
-        self.accept("CONCURRENT")
-        self.expect("TRANSACTIONS")
-        while True:
-            if self.accept("OF"):
-                amounts.append(self.expression())
-                self.expect_any("ROWS", "ROW")
-            elif self.accept("ON", "ERROR", "RETRY"):
-                timed = self.accept("FOR") or self.token.kind in ("number", "parameter")
-                if timed:
-                    amounts.append(self.expression())
-                    self.expect_any("SECONDS", "SECOND", "SEC")
-                if self.accept("THEN"):
-                    self.expect_any("CONTINUE", "BREAK", "FAIL")
-            elif self.accept("ON", "ERROR"):
-                self.expect_any("CONTINUE", "BREAK", "FAIL")
-            elif self.accept("REPORT", "STATUS", "AS"):
-                status = self.variable()
-            elif self.accept("DISJOINT", "BY"):
-                if not self.accept_any("AUTO", "NONE"):
-                    amounts += self.enclosed("(", self.expression)
-            else:
-                return tree.Batching(start, self.end, amounts, status)

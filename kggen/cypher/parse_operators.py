@@ -71,8 +71,6 @@ class OperatorParser(PatternParser):
         level = _PRECEDENCE.get(self.words[self.position], 0)
         if level and not self.token.text.isascii() and self.token.kind == "symbol":
             raise self.unexpected("an operator", advice=f"Type a plain {self.word}.")
-        if level and self.word == "!=":
-            raise self.unexpected("an operator", advice="Cypher writes it as <>.")
         return level
 
     def _operator(self) -> str:
@@ -160,8 +158,11 @@ class OperatorParser(PatternParser):
         if previous in ("LIST", "ARRAY", "ANY", "VALUE", "VECTOR") and self.accept("<"):
             self.nested(self._value_type)
             self.expect(">")
-        elif self.word == "(" and self.position in self.closer:
-            self.position = self.closer[self.position] + 1  # a vector's dimensions
+        elif previous in ("VECTOR", ">") and self.accept("("):
+            self.count()
+            if self.accept(","):
+                self.nested(self._value_type)
+            self.expect(")")
         elif self.word in ("WITH", "WITHOUT") and previous in ("TIME", "TIMESTAMP"):
             self.advance()
             if not self.accept("TIMEZONE"):

@@ -81,7 +81,7 @@ class PatternParser(Cursor, ABC):
             if self.token.kind == "parameter":
                 path.count = self.parameter()
             elif self.token.kind == "number":
-                path.count = tree.Literal(self.start, self.token.end, self._count())
+                path.count = tree.Literal(self.start, self.token.end, self.count())
         mode = self.accept_any(*_PATH_MODES)
         if first or shortest or mode:
             self.accept_any("PATH", "PATHS")
@@ -120,6 +120,8 @@ class PatternParser(Cursor, ABC):
         variable = labels = properties = where = fewest = None
         if self.accept("["):
             variable, labels = self._variable_and_labels()
+            if labels and labels.operator == "&":
+                self._refuse_colons(labels)
             fewest = self._length()
             properties, where = self._properties(), self.where()
             self.expect("]")
@@ -142,6 +144,11 @@ class PatternParser(Cursor, ABC):
             quantified=repeats is not None,
         )
 
+    def _refuse_colons(self, types: tree.Labels) -> None:
+        if self.text[types.operands[0].end : types.operands[1].start].strip() == ":":
+            message = "a relationship has only one type"
+            raise CypherSyntaxError(message, types.start, types.end, "Write :A|B.")
+
     def _variable_and_labels(self) -> tuple[tree.Variable | None, tree.Labels | None]:
         keyword = self.word in ("IS", "WHERE") and self.peek() not in (")", "]", ":")
         variable = self.variable() if self.at_name() and not keyword else None
@@ -155,9 +162,9 @@ class PatternParser(Cursor, ABC):
     def _length(self) -> int | None:
         if not self.accept("*"):
             return None
-        fewest = self._count()
+        fewest = self.count()
         if self.accept(".."):
-            self._count()
+            self.count()
         return 1 if fewest is None else fewest
 
     def _quantifier(self) -> int | None:
@@ -167,9 +174,9 @@ class PatternParser(Cursor, ABC):
         start = self.start
         if not self.accept("{"):
             return None
-        fewest = most = self._count()
+        fewest = most = self.count()
         if self.accept(","):
-            most = self._count()
+            most = self.count()
         elif fewest is None:
             raise self.unexpected("a number")
         self.expect("}")
@@ -179,7 +186,7 @@ class PatternParser(Cursor, ABC):
             raise CypherSyntaxError(message, start, self.end, advice)
         return fewest or 0
 
-    def _count(self) -> int | None:
+    def count(self) -> int | None:
         if self.token.kind == "parameter":
             advice = "A path's length cannot be a parameter; test length(path) instead."
             raise self.unexpected("a number", advice=advice)
@@ -199,7 +206,9 @@ class PatternParser(Cursor, ABC):
         conjoined = any(
             word == ":" and words[index - 1] != "|" for index, word in enumerate(words)
         )
-        dynamic = any(part.dynamic for part in labels.operands)
+        dynamic = conjoined and any(
+            isinstance(part, tree.Expression) for part in labels.walk()
+        )
         if conjoined and not dynamic and not {"|", "&", "!", "%"}.isdisjoint(words):
             message = "`:` between labels cannot be mixed with `|`, `&`, `!` or `%`"
             raise CypherSyntaxError(

@@ -14,6 +14,7 @@ CODES = frozenset(
         "invalid-clause",
         "invalid-pattern",
         "not-in-enum",
+        "not-portable",
         "refused",
         "several-statements",
         "syntax",

@@ -56,6 +56,12 @@ class Variable(Expression):
     name: str
 
 
+class Template(Expression):
+    """An interpolated string."""
+
+    values: list[Expression]
+
+
 class ListOf(Expression):
     items: list[Expression]
 

@@ -12,9 +12,11 @@ INSTANTS = frozenset({"date", "datetime", "local_datetime", "time", "local_time"
 TEMPORALS = INSTANTS | {"duration"}
 LISTS = frozenset({"list", "vector"})
 ENTITIES = frozenset({"node", "relationship"})
+RECORDS = ENTITIES | {"map"}
+TEXT = frozenset({"string"})
+WHOLE = frozenset({"integer"})
 SCALARS = NUMBERS | TEMPORALS | {"string", "boolean", "point"}
-STORABLE = SCALARS | LISTS
-KINDS = STORABLE | ENTITIES | {"map", "path"}
+KINDS = SCALARS | LISTS | RECORDS | {"path"}
 
 # `WITH [a, a] AS a`, repeated, doubles a type each time. Detail past this is dropped.
 _MAX_WEIGHT = 2000
@@ -72,7 +74,9 @@ class Type:
     def fits(self, kinds: frozenset[str]) -> bool:
         """Whether a value of this type can be of one of these kinds."""
         if self.kind == "any":
-            return not (self.source and kinds.isdisjoint(STORABLE))
+            # A property is no node, relationship or path; on KGLite it can be a map.
+            stored = self.source is not None and not self.origin
+            return not (stored and kinds <= ENTITIES | {"path"})
         if self.kind == "number":
             return not kinds.isdisjoint(NUMBERS)
         if self.kind == "vector":  # usually stored as a list of floats

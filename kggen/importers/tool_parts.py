@@ -1,0 +1,52 @@
+"""What the formats that carry Cypher tools share."""
+
+from typing import Any
+
+from kggen.importers.draft import Draft
+from kggen.manifest.fields import as_json
+from kggen.manifest.literals import literal
+from kggen.manifest.parameters import JsonType, Parameter
+from kggen.runtime.errors import ToolError
+from kggen.runtime.values import element_type
+
+_JSON_TYPES: dict[str, JsonType] = {
+    "string": "string",
+    "integer": "integer",
+    "float": "number",
+    "boolean": "boolean",
+}
+
+
+def parameter_of(type_name: str) -> Parameter:
+    """The JSON Schema of a property type."""
+    if element := element_type(type_name):
+        items = None if element == "any" else parameter_of(element)
+        return Parameter(type=["array"], items=items)
+    if type_name in _JSON_TYPES:
+        return Parameter(type=[_JSON_TYPES[type_name]])
+    if type_name in ("any", "point"):
+        return Parameter()
+    spelling = type_name.replace("_", "-").replace("datetime", "date-time")
+    return Parameter(type=["string"], format=spelling)
+
+
+def typed_value(value: Any, type_name: str, place: str, draft: Draft) -> Any:
+    """A default or an allowed value; None, with a note, if it is not of that type."""
+    try:
+        return None if value is None else literal(value, type_name)
+    except ToolError:
+        draft.note(f"{place}: the value {as_json(value)!r}, which is no {type_name}")
+        return None
+
+
+def signature(parameters: dict[str, Parameter], optional: set[str]) -> Parameter | None:
+    """A parameter is required unless it has a default, so `required` is seldom needed."""
+    if not parameters:
+        return None
+    needed = [name for name, p in parameters.items() if p.default is None]
+    required = [name for name in needed if name not in optional]
+    return Parameter(
+        type=["object"],
+        properties=parameters,
+        required=None if required == needed else required,
+    )

@@ -1,0 +1,1 @@
+"""What a live database holds, learnt through reads alone and without its values."""

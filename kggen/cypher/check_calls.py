@@ -104,9 +104,9 @@ class CallChecker(OperatorChecker):
             and call.function.name.partition(".")[0] in self.scope
             and method in FUNCTIONS
         ):
-            advice = f"Write {FUNCTIONS[method].name}(value)."
+            call_form = f"Write {FUNCTIONS[method].name}(value)."
             self.report(
-                "unknown-function", call.function, "values have no methods", advice
+                "unknown-function", call.function, "values have no methods", call_form
             )
         elif not dot or namespace in _NAMESPACES:
             advice = self.did_you_mean(name, (each.name for each in FUNCTIONS.values()))

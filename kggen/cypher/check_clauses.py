@@ -13,6 +13,7 @@ from .types import (
     OPAQUE,
     STRING,
     TEXT,
+    Type,
     element_of,
     list_of,
 )
@@ -40,12 +41,12 @@ class ClauseChecker(WriteChecker):
                     outer[name] = symbol._replace(type=symbol.type.or_null())
             self.scope = outer
 
-    def unwind(self, clause: tree.Unwind) -> None:
-        items = self.infer(clause.items)
-        self.hint(clause.items, list_of(ANY), KINDS)
-        # Anything but a list unwinds to itself.
+    def each_of(self, expression: tree.Expression) -> Type:
+        """What UNWIND or FOREACH binds. Anything but a list stands for a list of itself."""
+        items = self.infer(expression)
+        self.hint(expression, list_of(ANY), KINDS)
         single = items.known and items.kind not in LISTS
-        self.declare(clause.variable, items.not_null() if single else element_of(items))
+        return items.not_null() if single else element_of(items)
 
     def load_csv(self, clause: tree.LoadCsv) -> None:
         self.expect(clause.url, TEXT, STRING, "LOAD CSV")

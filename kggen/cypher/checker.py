@@ -9,7 +9,7 @@ from .check_clauses import ClauseChecker
 from .check_projections import Column
 from .problems import Severity
 from .scope import Scope, Symbol
-from .types import ANY, BOOLEAN, INTEGER, LISTS, MAP, Type, element_of, join, list_of
+from .types import ANY, BOOLEAN, INTEGER, MAP, Type, join, list_of
 from .wording import listing
 
 Columns = list[Column] | None  # None when they are not known
@@ -124,7 +124,7 @@ class Checker(ClauseChecker):
             case tree.Projection():
                 self.adjust(clause)
             case tree.Unwind():
-                self.unwind(clause)
+                self.declare(clause.variable, self.each_of(clause.items))
             case tree.SubqueryCall():
                 self._subquery_call(clause)
             case tree.Create():
@@ -143,9 +143,9 @@ class Checker(ClauseChecker):
                 self.plug_in_arguments(list(clause.parameters))
 
     def _foreach(self, loop: tree.Foreach) -> None:
-        items = self.expect(loop.items, LISTS, list_of(ANY), "FOREACH")
+        each = self.each_of(loop.items)
         with self.within(scope=self.scope.new_child()):
-            self.bind(loop.variable, element_of(items))
+            self.bind(loop.variable, each)
             for clause in loop.clauses:
                 if isinstance(clause, composition.UPDATES):
                     self._clause(clause)

@@ -55,7 +55,10 @@ class Cursor:
             if word in _CLOSERS:
                 opened.append(position)
             elif opened and word == "|":
-                self.last_bar[opened[-1]] = position
+                # In `[... WHERE a:A | b:B|C]`, the | before `b:` is the one that counts.
+                earlier = self.last_bar.get(opened[-1])
+                if earlier is None or self.words[earlier + 2] != ":":
+                    self.last_bar[opened[-1]] = position
             elif opened and word == _CLOSERS[self.words[opened[-1]]]:
                 self.closer[opened.pop()] = position
 

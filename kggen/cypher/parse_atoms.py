@@ -17,22 +17,6 @@ _WORD_ARGUMENTS = {
     "vector_distance": 2,
     "vector_norm": 1,
 }
-# What follows a variable that is spelt like a keyword, such as `case` or `distinct`.
-AFTER_VARIABLE = (
-    ".",
-    ",",
-    ")",
-    "]",
-    "}",
-    ":",
-    "=",
-    "<>",
-    "AS",
-    "IS",
-    "IN",
-    "ORDER",
-    ";",
-)
 
 
 class AtomParser(ListParser):
@@ -41,14 +25,6 @@ class AtomParser(ListParser):
 
     @abstractmethod
     def match(self, start: int, optional: bool) -> tree.Match: ...
-
-    def at_keyword(self, word: str) -> bool:
-        """Whether `word` comes next, and not as the name of a variable."""
-        return (
-            self.word == word
-            and self.peek() not in AFTER_VARIABLE
-            and self.tokens[self.position + 1].kind != "end"
-        )
 
     def atom(self) -> tree.Expression:
         token, word = self.token, self.word
@@ -122,9 +98,9 @@ class AtomParser(ListParser):
 
     def _named(self) -> tree.Expression:
         start, word, following = self.start, self.word, self.peek()
-        if word in CONSTANTS and following not in ("(", "."):
+        if word in CONSTANTS and following != "(":
             return tree.Literal(start, self.advance().end, CONSTANTS[word])
-        if self.at_keyword("CASE") and not self._at_map_projection():
+        if word == "CASE" and self.at_case():
             return self._case()
         if following == "{" and word in ("EXISTS", "COUNT", "COLLECT"):
             if not self._at_map_projection():
@@ -137,7 +113,7 @@ class AtomParser(ListParser):
         return self._map_projection(variable) if self.word == "{" else variable
 
     def _at_map_projection(self) -> bool:
-        return self.peek() == "{" and self.peek(2) == "."
+        return self.peek(2) == "." or (self.at_name(2) and self.peek(3) in (":", ","))
 
     def _at_call(self) -> bool:
         ahead = 1
@@ -169,7 +145,7 @@ class AtomParser(ListParser):
             call.arguments.append(tree.Literal(self.start, self.advance().end, "*"))
         elif self.word != ")":
             call.distinct = self.at_keyword("DISTINCT")
-            if call.distinct or (self.at_keyword("ALL") and self.peek() != "("):
+            if call.distinct or self.at_all():
                 self.advance()
             separators = [","]
             if name == "trim":

@@ -1,6 +1,7 @@
 """Parsing of single clauses."""
 
 from . import tree
+from .keywords import CLAUSES
 from .lexer import CypherSyntaxError
 from .parse_calls import CallParser
 
@@ -12,13 +13,8 @@ _CREATABLE_WORDS = """
     ALIAS AUTH BTREE COMPOSITE CONSTRAINT DATABASE FULLTEXT IMMUTABLE INDEX LOOKUP OR
     POINT RANGE REPLICA ROLE TEXT USER VECTOR
 """
-_CLAUSE_WORDS = """
-    CALL CREATE DELETE DETACH FILTER FINISH FOR FOREACH INSERT LET LIMIT LOAD MATCH MERGE
-    NODETACH OFFSET OPTIONAL ORDER REMOVE RETURN SET SKIP UNWIND USE WITH
-"""
 _CREATABLE = frozenset(_CREATABLE_WORDS.split())
 _COMMANDS = frozenset(_COMMAND_WORDS.split())
-CLAUSES = frozenset(_CLAUSE_WORDS.split())
 
 
 class ClauseParser(CallParser):
@@ -137,8 +133,7 @@ class ClauseParser(CallParser):
     def _projection(self, start: int, keyword: str) -> tree.Projection:
         clause = tree.Projection(start, start, keyword)
         clause.distinct = self.at_keyword("DISTINCT")
-        quantifies = self.peek() == "(" and self.peek(3) == "IN"
-        if clause.distinct or (self.at_keyword("ALL") and not quantifies):
+        if clause.distinct or self.at_all():
             self.advance()
         if self.word == "*":
             clause.star = tree.Node(self.start, self.advance().end)

@@ -61,7 +61,7 @@ class OperatorParser(PatternParser):
         subject = tree.CaseSubject(start, start)
         if self.word in ("IS", "::"):
             return self._test(start, subject)
-        if self._precedence() in (_COMPARISON, _PREDICATE):
+        if self._precedence() in (_COMPARISON, _PREDICATE) and self.peek() != "THEN":
             operator, value = self._operator(), self.expression(_PREDICATE)
         else:
             operator, value = "=", self.expression()
@@ -83,7 +83,7 @@ class OperatorParser(PatternParser):
 
     def _operand(self, above: int) -> tree.Expression:
         start, word = self.start, self.word
-        if word == "NOT" and above <= _NOT and self.peek() not in (".", ",", ")"):
+        if word == "NOT" and above <= _NOT and self.at_keyword("NOT"):
             self.advance()
             operand = self.expression(_NOT)
         elif word in ("+", "-") and self.token.text == word:

@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 
 from . import tree
-from .cursor import NAME_KINDS, Cursor
+from .cursor import NAME_KINDS
+from .keywords import KeywordCursor
 from .lexer import CypherSyntaxError
 
 SHORTEST_FUNCTIONS = ("SHORTESTPATH", "ALLSHORTESTPATHS")
@@ -11,7 +12,7 @@ _PATH_MODES = ("WALK", "TRAIL", "ACYCLIC")
 PATH_PREFIXES = ("ANY", "ALL", "SHORTEST", *_PATH_MODES, *SHORTEST_FUNCTIONS)
 
 
-class PatternParser(Cursor, ABC):
+class PatternParser(KeywordCursor, ABC):
     # The | that ends a comprehension's filter, which a label expression must leave.
     reserved_bar: int | None = None
 
@@ -150,7 +151,13 @@ class PatternParser(Cursor, ABC):
             raise CypherSyntaxError(message, types.start, types.end, "Write :A|B.")
 
     def _variable_and_labels(self) -> tuple[tree.Variable | None, tree.Labels | None]:
-        keyword = self.word in ("IS", "WHERE") and self.peek() not in (")", "]", ":")
+        keyword = self.word in ("IS", "WHERE") and self.peek() not in (
+            ")",
+            "]",
+            ":",
+            "{",
+            "*",
+        )
         variable = self.variable() if self.at_name() and not keyword else None
         return variable, self.labels() if self.accept_any(":", "IS") else None
 

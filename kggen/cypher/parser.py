@@ -2,7 +2,8 @@
 
 from . import tree
 from .cursor import SeveralStatements
-from .parse_clauses import CLAUSES, ClauseParser
+from .keywords import CLAUSES
+from .parse_clauses import ClauseParser
 
 _EXPECTED = (*sorted(CLAUSES), "WHERE", "UNION", "AND", "DESC")
 # What people and models bring from SQL.

@@ -9,6 +9,7 @@ from .functions import FUNCTIONS, REPLACEMENTS, Signature
 from .types import (
     BOOLEAN,
     FLOAT,
+    INSTANTS,
     INTEGER,
     NUMBERS,
     OPAQUE,
@@ -185,6 +186,9 @@ class CallChecker(OperatorChecker):
             self.parameters.allow_any_field(first)
         elif name.startswith("vector.similarity") and len(call.arguments) == 2:
             self.compare(call.arguments[0], call.arguments[1], "related")
+        elif signature.arguments[0].kinds == INSTANTS:  # duration.between and its kin
+            for one, other in (call.arguments, call.arguments[::-1]):
+                self.hint(one, Type(self.types[other].kind), INSTANTS)
         elif isinstance(argument, tree.MapOf) and name == "point":
             self._check_point(argument)
         elif isinstance(argument, tree.MapOf) and signature.result in TEMPORALS:

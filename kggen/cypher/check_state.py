@@ -10,7 +10,7 @@ from .catalog import Catalog
 from .parameters import Parameters, Relation, Use
 from .problems import Problem, Severity
 from .scope import Scope, Symbol
-from .types import BOOLEAN, KINDS, OPAQUE, Type, family
+from .types import BOOLEAN, INSTANTS, KINDS, OPAQUE, Type, family
 from .wording import article, conversion, either, nearest
 
 MAX_PROBLEMS = 50
@@ -149,8 +149,25 @@ class State(ABC):
                 value.origin, Use(at, kinds, usual, relation, self.alternative)
             )
         elif usual:
-            for part, wanted in _parts(at, usual):
+            for part, wanted in self._parts(at, usual):
                 self.hint(part, wanted, kinds if wanted is usual else None, relation)
+
+    def _parts(
+        self, whole: tree.Expression, wanted: Type
+    ) -> list[tuple[tree.Expression, Type]]:
+        """The parts of an expression whose types follow from the one that is wanted of it."""
+        match whole:
+            case tree.ListOf() if wanted.element:
+                return [(item, wanted.element) for item in whole.items]
+            case tree.Call() if whole.function.name.lower() == "coalesce":
+                return [(argument, wanted) for argument in whole.arguments]
+            case tree.Case():
+                results = [*(branch.result for branch in whole.branches), whole.default]
+                return [(result, wanted) for result in results if result]
+            case tree.Chain(operators=["+" | "-", *_], operands=[first, second, *_]):
+                if wanted.kind in INSTANTS and self.types[second].kind == "duration":
+                    return [(first, Type(wanted.kind))]
+        return []
 
     def expect(
         self,
@@ -205,16 +222,3 @@ def is_pattern_test(expression: tree.Expression) -> bool:
         and not expression.result
         and not expression.path.shortest
     )
-
-
-def _parts(whole: tree.Expression, wanted: Type) -> list[tuple[tree.Expression, Type]]:
-    """The parts of an expression that pass straight into its value."""
-    match whole:
-        case tree.ListOf() if wanted.element:
-            return [(item, wanted.element) for item in whole.items]
-        case tree.Call() if whole.function.name.lower() == "coalesce":
-            return [(argument, wanted) for argument in whole.arguments]
-        case tree.Case():
-            results = [*(branch.result for branch in whole.branches), whole.default]
-            return [(result, wanted) for result in results if result]
-    return []

@@ -20,6 +20,7 @@ Place = Literal["top", "call", "expression"]
 class Checker(ClauseChecker):
     # What `CALL { WITH x ... }`, without a scope clause, may import.
     importable: Scope | None = None
+    read_only: str | None = None  # the EXISTS, COUNT or COLLECT that is around
 
     def query(self, query: tree.Query, place: Place) -> Columns:
         """Check a query whose incoming variables are in scope."""
@@ -116,6 +117,9 @@ class Checker(ClauseChecker):
             self.report(code, clause, message, advice, severity)
 
     def _clause(self, clause: tree.Clause) -> None:
+        if self.read_only and isinstance(clause, composition.UPDATES):
+            message = f"{self.read_only} {{ }} cannot write"
+            self.report("invalid-clause", clause, message, "Write in a CALL subquery.")
         match clause:
             case tree.Match():
                 self.match_clause(clause)
@@ -214,14 +218,9 @@ class Checker(ClauseChecker):
             constants=self.scope,
             aggregates=None,
             importable=None,
+            read_only=form,
         ):
             columns = self.query(expression.query, "expression")
-        for node in expression.walk():
-            if isinstance(node, composition.UPDATES):
-                advice = "Write in a CALL () { } subquery."
-                self.report(
-                    "invalid-clause", node, f"{form} {{ }} cannot write", advice
-                )
         if form != "COLLECT":
             return BOOLEAN if form == "EXISTS" else INTEGER
         if not columns or len(columns) != 1:

@@ -110,7 +110,7 @@ _CLOCKS = {
 _CLOCK_FUNCTIONS = """
     {name} {alias}: {kind}|string|map|instant|node|relationship? string? > {kind}
     {name}.realtime {name}.statement {name}.transaction: string|map? > {kind}
-    {name}.truncate: string instant? map? > {kind}
+    {name}.truncate: string {kind}|instant? map? > {kind}
 """
 # `name: arguments > outputs`
 _PROCEDURES = """

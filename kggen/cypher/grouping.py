@@ -19,9 +19,14 @@ class Shapes:
 
     def prefixes(self, node: tree.Node) -> list[int]:
         """For `a + b + c`, the numbers of `a`, `a + b` and the whole."""
-        if node not in self._known:
-            for part in reversed(list(node.walk())):
-                self._known[part] = self._measure(part)
+        pending, unknown = [node], []
+        while pending:
+            part = pending.pop()
+            if part not in self._known:
+                unknown.append(part)
+                pending += part.children()
+        for part in reversed(unknown):
+            self._known[part] = self._measure(part)
         return self._known[node]
 
     def _measure(self, node: tree.Node) -> list[int]:
@@ -55,7 +60,7 @@ class Shapes:
         pending: list[tree.Node] = [expression]
         while pending:
             node = pending.pop()
-            prefixes = self.prefixes(node)
+            prefixes = self._known.get(node) or self.prefixes(node)
             if prefixes[-1] in kept:
                 continue
             if wanted(node):

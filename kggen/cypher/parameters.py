@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from .schema import Property
 from .tree import Node
-from .types import ANY, KINDS, NUMBERS, Origin, Role, Type, family, list_of, map_of
+from .types import ANY, KINDS, NUMBERS, Origin, Type, family, list_of, map_of
 
 # How a parameter meets a value, which decides the value's constraints that it takes on:
 # all of them when "assigned", "merged" or "equal"; the range when "bounded" (<=, >=);
@@ -23,6 +23,14 @@ class Use:
     usual: Type | None  # what the parameter is if nothing else says otherwise
     relation: Relation = "related"
     alternative: bool = False  # under OR, CASE or UNION, where another use may apply
+
+    @property
+    def source(self) -> Property | None:
+        return self.usual.source if self.usual else None
+
+    @property
+    def is_binding(self) -> bool:
+        return self.relation in WRITTEN or bool(self.usual and self.usual.role)
 
 
 @dataclass
@@ -81,19 +89,13 @@ class Parameters:
             result = list_of(parts.get(None, ANY))
         elif kind == "map" and not slot.open:
             result = map_of({name: part for name, part in parts.items() if name})
-        role: Role | None = next(
-            (u.usual.role for u in slot.uses if u.usual and u.usual.role), None
-        )
+        roles = (use.usual.role for use in slot.uses if use.usual and use.usual.role)
+        is_field = len(origin) > 1 and origin[-1] is not None
         return replace(
             result,
-            nullable=slot.optional
-            or (
-                isinstance(origin[-1], str)
-                and len(origin) > 1
-                and _fills_optional(slot)
-            ),
+            nullable=slot.optional or (is_field and _fills_optional(slot)),
             source=_constraints(str(result), slot.uses) if result.known else None,
-            role=role,
+            role=next(roles, None),
         )
 
     def _kind(self, origin: Origin, slot: _Slot) -> str:
@@ -129,18 +131,12 @@ def _fills_optional(slot: _Slot) -> bool:
 
 def _constraints(type_name: str, uses: list[Use]) -> Property | None:
     """What every value of the parameter must meet, so as to rule out no useful one."""
-    sources = [use.usual.source for use in uses if use.usual and use.usual.source]
-    if all(
-        use.relation == "literal" or not (use.usual and use.usual.source)
-        for use in uses
-    ):
+    sources = [use.source for use in uses if use.source and use.relation != "literal"]
+    if not sources:
         return None
-    binding = [
-        use for use in uses if use.relation in WRITTEN or (use.usual and use.usual.role)
-    ]
-    relevant = binding or [
-        use for use in uses if use.alternative or (use.usual and use.usual.source)
-    ]
+    # What is stored must be valid. Otherwise a value is useful if any one use can match.
+    binding = [use for use in uses if use.is_binding]
+    relevant = binding or [use for use in uses if use.alternative or use.source]
     limits = [_limits(use) for use in relevant]
     enums = [limit.enum for limit in limits]
     listed = all(enums) and any(use.relation != "literal" for use in relevant)
@@ -160,7 +156,7 @@ def _constraints(type_name: str, uses: list[Use]) -> Property | None:
 
 
 def _limits(use: Use) -> Property:
-    source = use.usual.source if use.usual else None
+    source = use.source
     if not source or use.relation == "related":
         return Property("any")
     if use.relation == "bounded":

@@ -19,7 +19,7 @@ SCALARS = NUMBERS | TEMPORALS | {"string", "boolean", "point"}
 KINDS = SCALARS | LISTS | RECORDS | {"path"}
 
 # `WITH [a, a] AS a`, repeated, doubles a type each time. Detail past this is dropped.
-_MAX_WEIGHT = 2000
+_MAX_WEIGHT = 600
 
 Role = Literal["limit", "offset"]
 # A parameter's name, then the fields that lead into it; None stands for an element.
@@ -190,7 +190,8 @@ def _join_maps(a: Type, b: Type) -> Type:
 
 
 def join_all(types: Iterable[Type]) -> Type:
-    return reduce(join, types, NOTHING)
+    distinct = {id(each): each for each in types}
+    return reduce(join, distinct.values(), NOTHING)
 
 
 def family(kind: str) -> frozenset[str]:

@@ -118,6 +118,11 @@ def test_long_flat_statements_are_not_nesting(text):
     assert codes(text) == set()
 
 
+def test_return_star_is_limited():
+    names = ", ".join(f"1 AS v{n}" for n in range(500))
+    assert codes(f"WITH {names} " + "RETURN * NEXT " * 100 + "FINISH") == {"too-large"}
+
+
 def test_problems_are_capped():
     text = "RETURN " + " + ".join(f"v{n}" for n in range(2000))
     assert len(analyze(text, None).problems) == MAX_PROBLEMS

@@ -22,6 +22,8 @@ def parameter(rest, **options):
         ("WHERE $x = '' OR m.opened >= date($x)", "string"),
         ("WHERE m.opened > date() - duration({days: $x})", "integer"),
         ("WHERE m.opened + $x > date()", "duration"),
+        ("WHERE m.opened > $x - duration('P1D')", "date"),
+        ("WHERE duration.between(m.updated, $x).days > 1", "datetime"),
         ("WHERE m.opened.year = $x", "integer"),
         ("WHERE m.released > p.born + $x", "integer"),
         ("WHERE m.title IN $x", "list<string>"),

@@ -51,11 +51,9 @@ def as_text(diagnostics: Iterable[Diagnostic]) -> str:
     blocks = []
     for diagnostic in diagnostics:
         at = diagnostic.position
-        lines = [
-            f"{at.file}:{at.line}:{at.column}: "
-            f"{diagnostic.severity}[{diagnostic.code}]: {diagnostic.message}",
-            *_excerpt(at),
-        ]
+        kind = f"{diagnostic.severity}[{diagnostic.code}]"
+        heading = f"{at.file}:{at.line}:{at.column}: {kind}: {diagnostic.message}"
+        lines = [heading, *_excerpt(at)]
         if diagnostic.suggestion:
             lines.append(f"  help: {diagnostic.suggestion}")
         blocks.append("\n".join(lines))

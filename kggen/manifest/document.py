@@ -82,12 +82,16 @@ class Document:
         on_key: bool = False,
         severity: Severity = "error",
     ) -> None:
-        self._reported.add(location)
+        if severity == "error":
+            self.set_aside(location)
         at = self.position(location, on_key=on_key)
         tool = self._tool_at(location)
         self.diagnostics.append(
             Diagnostic(at, severity, code, message, suggestion, tool)
         )
+
+    def set_aside(self, location: Location) -> None:
+        self._reported.add(location)
 
     def reported(self, location: Location) -> bool:
         """Whether this place, or one around it, is already known to be wrong."""

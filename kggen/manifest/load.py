@@ -23,7 +23,7 @@ _EXPECTED = {
     "bool_type": "true or false",
     "bool_parsing": "true or false",
     "int_type": "a number",
-    "int_parsing": "a whole number",
+    "int_parsing": "a number",
 }
 _REPAIR_ROUNDS = 8
 
@@ -60,7 +60,7 @@ def _set_aside(document: Document, errors: list[ErrorDetails]) -> None:
         else:
             if not document.reported(location):
                 _invalid_value(document, location, error)
-            _blank(document.data, location)
+            document.set_aside(_blank(document.data, location))
 
 
 def _locate(data: Any, loc: Location) -> Location:
@@ -75,20 +75,22 @@ def _locate(data: Any, loc: Location) -> Location:
 
 def _holder(data: Any, location: Location) -> Any:
     for step in location[:-1]:
-        data = data[step] if isinstance(data, list) else (data or {}).get(step)
+        data = data[int(step)] if isinstance(data, list) else (data or {}).get(step)
     return data
 
 
-def _blank(data: Any, location: Location) -> None:
+def _blank(data: Any, location: Location) -> Location:
+    """Empty a value, or the list that it is in, and say which."""
     holder = _holder(data, location)
     if isinstance(holder, list) and location[:-1] != ("tools",):
-        _blank(data, location[:-1])
-    elif holder:
+        return _blank(data, location[:-1])
+    if holder:
         step = location[-1]
         if isinstance(holder, dict) and holder.get(step) is None:
             holder.pop(step, None)
         else:
             holder[step] = None
+    return location
 
 
 def _unknown_key(document: Document, location: Location, error: ErrorDetails) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -77,7 +78,9 @@ def _container(value: Any) -> Any:
             return decode(value)
         except ValueError:
             return value
-    return list(value) if type(value) is tuple else value
+    if isinstance(value, Mapping):
+        return dict(value)
+    return list(value) if type(value) in (tuple, range) else value
 
 
 def _scalar(value: Any, expected: Any) -> Any:

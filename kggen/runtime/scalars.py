@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, PlainValidator
 from . import values
 
 MAX_TEXT_LENGTH = 1_000_000
+MAX_NESTING = 32
 INTEGERS = range(-(2**63), 2**63)
 
 STRICT = ConfigDict(strict=True, allow_inf_nan=False, str_max_length=MAX_TEXT_LENGTH)
@@ -125,23 +126,29 @@ def _property_value(value: Any) -> Any:
     return value if len(kinds) <= 1 and all(map(_is_storable, items)) else None
 
 
-def _is_data(value: Any) -> bool:
+def _is_data(value: Any, levels: int = MAX_NESTING) -> bool:
     if isinstance(value, dict):
-        return all(
-            isinstance(k, str) and _is_storable(k) and _is_data(v)
-            for k, v in value.items()
-        )
+        if not all(isinstance(key, str) for key in value):
+            return False
+        value = [*value, *value.values()]
     if isinstance(value, list):
-        return all(map(_is_data, value))
+        return levels > 0 and all(_is_data(item, levels - 1) for item in value)
     return value is None or _is_storable(value)
 
 
-@_reader("a JSON value, with finite numbers of at most 64 bits")
+@_reader(f"JSON nested at most {MAX_NESTING} deep, with finite 64-bit numbers")
 def _data(value: Any) -> Any:
     return value if _is_data(value) else None
 
 
+@_reader("a number")
+def _number(value: Any) -> Any:
+    return value if type(value) in (int, float) and _is_storable(value) else None
+
+
 Integer = Annotated[int, Field(ge=INTEGERS.start, lt=INTEGERS.stop)]
+# Cypher divides integers as integers, so one must not turn into a float.
+Number = Annotated[float, _number]
 Date = Annotated[dt.date, _date]
 DateTime = Annotated[dt.datetime, _datetime]
 LocalDateTime = Annotated[dt.datetime, _local_datetime]

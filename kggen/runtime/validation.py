@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails, to_json
 from .errors import ToolError, choices, invalid, shorten
 from .repair import bare, decode, fields_of, is_model, repair
 from .scalars import FIELD_TYPES, INTEGERS, STRICT
-from .values import element_type
+from .values import PLAIN_TYPES, converted, element_type
 
 MAX_ARGUMENT_LENGTH = 64_000_000
 
@@ -74,20 +74,15 @@ def read_value(value: Any, type_name: str, argument: str) -> Any:
     return validate(_field_type(type_name), value, argument)
 
 
-def plain(value: Any, *, keep_null: bool = False) -> Any:
-    """Validated models as dicts, keyed by the names that callers use."""
-    if isinstance(value, list):
-        is_models = value and isinstance(value[0], BaseModel | list)
-        return (
-            [plain(item, keep_null=keep_null) for item in value] if is_models else value
-        )
-    if not isinstance(value, BaseModel):
-        return value
-    return {
-        name: plain(v, keep_null=keep_null) if isinstance(v, list | BaseModel) else v
-        for name, v in zip(_names(type(value)), vars(value).values(), strict=True)
-        if keep_null or v is not None
-    }
+def plain(value: Any) -> Any:
+    """Validated models as dicts, keyed by the names that callers use, without nulls."""
+    if isinstance(value, BaseModel):
+        return {
+            name: v if type(v) in PLAIN_TYPES else plain(v)
+            for name, v in zip(names_of(type(value)), vars(value).values(), strict=True)
+            if v is not None
+        }
+    return converted(value, plain) if type(value) in (list, dict) else value
 
 
 def shown(value: Any) -> str:
@@ -98,7 +93,7 @@ def shown(value: Any) -> str:
 
 
 @cache
-def _names(model: type[BaseModel]) -> tuple[str, ...]:
+def names_of(model: type[BaseModel]) -> tuple[str, ...]:
     return tuple(fields_of(model))
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
-PLAIN_TYPES = frozenset({str, int, float, bool, type(None)})
+PLAIN_TYPES: frozenset[type] = frozenset({str, int, float, bool, type(None)})
 _JSON_TYPES = PLAIN_TYPES - {float}
 _NANOSECONDS = 10**9
 

@@ -1,0 +1,3 @@
+from kggen.cli import main
+
+raise SystemExit(main())

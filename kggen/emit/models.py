@@ -1,0 +1,192 @@
+"""Pydantic models of shapes, written by datamodel-code-generator."""
+
+import ast
+import json
+import math
+from typing import Any
+
+from datamodel_code_generator import GenerateConfig, generate
+
+from kggen.emit.annotations import NAMED_TYPES
+from kggen.emit.python_source import Imports
+from kggen.naming import allocate, class_name, field_name
+from kggen.tools.shapes import Shape
+
+_SCALARS = "kggen.runtime.scalars"
+_FORMAT_TYPES = {
+    "date": "Date",
+    "date-time": "DateTime",
+    "local-date-time": "LocalDateTime",
+    "time": "Time",
+    "local-time": "LocalTime",
+    "duration": "Duration",
+    "point": "Point",
+    "property": "PropertyValue",
+    "data": "Data",
+}
+_NUMBER_RULES = (
+    "minimum",
+    "maximum",
+    "exclusiveMinimum",
+    "exclusiveMaximum",
+    "multipleOf",
+)
+_OTHER_RULES = ("minLength", "maxLength", "pattern", "minItems", "maxItems")
+_IMPORTED = (
+    *_FORMAT_TYPES.values(),
+    *NAMED_TYPES,
+    "Model",
+    "Integer",
+    "Number",
+    "Tool",
+)
+
+_SETTINGS: dict[str, Any] = {
+    "input_file_type": "jsonschema",
+    "output_model_type": "pydantic_v2.BaseModel",
+    "target_python_version": "3.11",
+    "base_class": f"{_SCALARS}.Model",
+    "disable_timestamp": True,
+    "disable_future_imports": True,
+    "use_annotated": True,
+    "field_constraints": True,
+    "use_type_alias": True,
+    "strict_nullable": True,
+    "enum_field_as_literal": "all",
+    "skip_root_model": True,
+    "strict_refs": True,
+    "allow_remote_refs": False,
+    "formatters": [],
+}
+
+
+def model_classes(models: dict[str, Shape], imports: Imports) -> str:
+    """Class definitions with these names, after the ones that they nest."""
+    schemas = _Schemas(models)
+    fields = allocate(schemas.field_names, field_name)
+    renamed = {name: field for name, field in fields.items() if name != field}
+    config = GenerateConfig(**_SETTINGS, aliases=dict(renamed))
+    module = ast.parse(
+        str(generate(json.dumps({"$defs": schemas.defined}), config=config))
+    )
+    classes = _Tidy(module).classes()
+    used = {
+        node.id for c in classes for node in ast.walk(c) if isinstance(node, ast.Name)
+    }
+    for statement in module.body:
+        if isinstance(statement, ast.ImportFrom) and statement.module:
+            for name in (alias.name for alias in statement.names if alias.name in used):
+                imports.add(".names" if name in NAMED_TYPES else statement.module, name)
+    if "Field" in used:
+        imports.add("pydantic", "Field")
+    return "\n\n\n".join(map(ast.unparse, classes))
+
+
+class _Schemas:
+    """Shapes in the generator's terms. Only known keywords pass, so no text becomes code."""
+
+    def __init__(self, models: dict[str, Shape]) -> None:
+        self.defined: dict[str, Any] = {}
+        self.field_names: list[str] = []
+        self._taken = [*_IMPORTED, *models]
+        self._nested: dict[str, str] = {}
+        for name, shape in models.items():
+            self._define(name, shape)
+
+    def _define(self, name: str, shape: Shape) -> None:
+        self.field_names += shape["properties"]
+        properties = {
+            key: self._field(p, key) for key, p in shape["properties"].items()
+        }
+        self.defined[name] = {
+            "type": "object",
+            "properties": properties,
+            "required": shape["required"],
+            "additionalProperties": False,
+        }
+
+    def _reference(self, shape: Shape, hint: str) -> dict[str, Any]:
+        identity = json.dumps([shape["properties"], shape["required"]])
+        if identity not in self._nested:
+            wanted = shape.get("title") or f"{class_name(hint)}Item"
+            name = self._nested[identity] = allocate([wanted], str, self._taken)[wanted]
+            self._taken.append(name)
+            self._define(name, shape)
+        return {"$ref": f"#/$defs/{self._nested[identity]}"}
+
+    def _field(self, shape: Shape, hint: str) -> dict[str, Any]:
+        kind, format = shape.get("type"), shape.get("format")
+        kept = {
+            key: shape[key]
+            for key in ("type", "default", *_OTHER_RULES)
+            if key in shape
+        }
+        kept |= _number_rules(shape)
+        if shape.get("title") in NAMED_TYPES:
+            return {"type": "string", "customTypePath": f"names.{shape['title']}"}
+        if format in _FORMAT_TYPES:
+            return _typed(kept | {"type": "string"}, _FORMAT_TYPES[format])
+        if "properties" in shape:
+            return kept | self._reference(shape, hint)
+        if kind == "object":
+            values = shape.get("additionalProperties", {})
+            return kept | {"additionalProperties": self._field(values, hint) or True}
+        if kind == "array":
+            return kept | {"items": self._field(shape["items"], hint)}
+        if "enum" in shape:
+            return {
+                key: shape[key] for key in ("type", "enum", "default") if key in shape
+            }
+        if kind == "integer" or "x-exact" in shape:
+            return _typed(kept, "Integer" if kind == "integer" else "Number")
+        return kept
+
+
+def _typed(schema: dict[str, Any], name: str) -> dict[str, Any]:
+    return schema | {"customTypePath": f"{_SCALARS}.{name}"}
+
+
+def _number_rules(shape: Shape) -> dict[str, float]:
+    rules = {key: shape[key] for key in _NUMBER_RULES if key in shape}
+    if shape.get("type") != "integer":
+        return rules
+    rounds_up = ("minimum", "exclusiveMaximum", "multipleOf")
+    return {
+        k: math.ceil(n) if k in rounds_up else math.floor(n) for k, n in rules.items()
+    }
+
+
+class _Tidy(ast.NodeTransformer):
+    """Leaves only classes: no settings, which the base class has, and no aliases."""
+
+    def __init__(self, module: ast.Module) -> None:
+        self._body = module.body
+        self._aliases = {
+            ast.unparse(statement.targets[0]): statement.value.args[1]
+            for statement in module.body
+            if isinstance(statement, ast.Assign)
+            and isinstance(statement.value, ast.Call)
+        }
+
+    def classes(self) -> list[ast.ClassDef]:
+        classes = [node for node in self._body if isinstance(node, ast.ClassDef)]
+        for definition in classes:
+            fields = [
+                self.visit(s) for s in definition.body if isinstance(s, ast.AnnAssign)
+            ]
+            definition.body = fields or [ast.Pass()]
+        return classes
+
+    def visit_Name(self, node: ast.Name) -> Any:
+        is_alias = node.id in self._aliases
+        return self.visit(self._aliases[node.id]) if is_alias else node
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
+        self.generic_visit(node)
+        if ast.unparse(node.annotation) == "Any | None":
+            node.annotation = ast.Name("Any")
+        if isinstance(node.value, ast.List | ast.Dict):
+            # Linters take a bare list for one that instances share.
+            default = ast.keyword("default", node.value)
+            node.value = ast.Call(ast.Name("Field"), [], [default])
+        return node

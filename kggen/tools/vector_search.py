@@ -1,0 +1,3 @@
+from kggen.tools.tool import Recipe
+
+RECIPES: tuple[Recipe, ...] = ()

@@ -107,6 +107,8 @@ def _session_kind(query: Query) -> tuple[bool, float]:
 def _connect(drivers: Any, address: str, auth: Any) -> Any:
     try:
         parts = urlsplit(address)
+        if not parts.scheme.startswith(("bolt", "neo4j")):
+            raise ValueError("not Bolt")  # such as Neo4j Browser's http:// address
         if parts.password is not None:
             auth = auth or (unquote(parts.username or ""), unquote(parts.password))
             address = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()

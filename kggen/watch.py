@@ -26,7 +26,7 @@ def watch(
             try:
                 rebuild()
             except (ToolError, OSError) as error:
-                print(f"kggen: {error}", file=sys.stderr)
+                print(f"error: {error}", file=sys.stderr)
             paths = paths_to_watch()
             print("Watching for changes. Press Ctrl-C to stop.", file=sys.stderr)
             sys.stdout.flush()

@@ -29,8 +29,13 @@ def apply_rules(draft: Draft) -> None:
             and (rule.section, rule.owners, rule.properties) in backed
         ):
             continue
-        if obstacle := _APPLY.get(rule.kind, _unsupported)(rule, draft):
+        if obstacle := apply_rule(rule, draft):
             draft.note(f"{rule}: {obstacle}")
+
+
+def apply_rule(rule: Rule, draft: Draft) -> str | None:
+    """Gives the reason, if the manifest cannot say it."""
+    return _APPLY.get(rule.kind, _unsupported)(rule, draft)
 
 
 def _preference(rule: Rule) -> tuple[bool, int, bool]:

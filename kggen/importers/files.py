@@ -19,6 +19,7 @@ from kggen.manifest.document import (
     Location,
     Unreadable,
 )
+from kggen.printable import printable
 from kggen.runtime.errors import ToolError, listed
 
 MAX_JSON_BYTES = 32_000_000
@@ -28,7 +29,7 @@ _OPENS_AS_JSON = re.compile(r'\s*(?:\{\s*["}]|\[)')
 
 
 def unusable(message: str) -> ToolError:
-    return ToolError("invalid-arguments", message)
+    return ToolError("invalid-arguments", printable(message))
 
 
 class Shape(BaseModel):

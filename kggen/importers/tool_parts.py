@@ -5,16 +5,10 @@ from typing import Any
 from kggen.importers.draft import Draft
 from kggen.manifest.fields import as_json
 from kggen.manifest.literals import literal
-from kggen.manifest.parameters import JsonType, Parameter
+from kggen.manifest.parameters import Parameter
 from kggen.runtime.errors import ToolError
 from kggen.runtime.values import element_type
-
-_JSON_TYPES: dict[str, JsonType] = {
-    "string": "string",
-    "integer": "integer",
-    "float": "number",
-    "boolean": "boolean",
-}
+from kggen.tools.shapes import of_type
 
 
 def parameter_of(type_name: str) -> Parameter:
@@ -22,12 +16,8 @@ def parameter_of(type_name: str) -> Parameter:
     if element := element_type(type_name):
         items = None if element == "any" else parameter_of(element)
         return Parameter(type=["array"], items=items)
-    if type_name in _JSON_TYPES:
-        return Parameter(type=[_JSON_TYPES[type_name]])
-    if type_name in ("any", "point"):
-        return Parameter()
-    spelling = type_name.replace("_", "-").replace("datetime", "date-time")
-    return Parameter(type=["string"], format=spelling)
+    shape = {} if type_name == "any" else of_type(type_name)
+    return Parameter.model_validate(shape)
 
 
 def typed_value(value: Any, type_name: str, place: str, draft: Draft) -> Any:
@@ -39,14 +29,10 @@ def typed_value(value: Any, type_name: str, place: str, draft: Draft) -> Any:
         return None
 
 
-def signature(parameters: dict[str, Parameter], optional: set[str]) -> Parameter | None:
-    """A parameter is required unless it has a default, so `required` is seldom needed."""
-    if not parameters:
-        return None
-    needed = [name for name, p in parameters.items() if p.default is None]
-    required = [name for name in needed if name not in optional]
-    return Parameter(
-        type=["object"],
-        properties=parameters,
-        required=None if required == needed else required,
-    )
+def signature(parameters: dict[str, Parameter], optional: set[str]) -> Parameter:
+    required = [
+        name
+        for name, p in parameters.items()
+        if p.default is None and name not in optional
+    ]
+    return Parameter(type=["object"], properties=parameters, required=required)

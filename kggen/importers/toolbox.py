@@ -125,7 +125,7 @@ def _add_tool(name: str, flavour: str, tool: _Tool, draft: Draft) -> str | None:
         draft.note(f"{place}: it required {listed(guards)}; the host must check that")
     if generated := _GENERATED.get(flavour):
         draft.manifest.generate = [*(draft.manifest.generate or []), generated]
-        draft.note(f"{place}: it is now the generated {generated}")
+        draft.note(f"{place}: its name and description; kggen calls it {generated}")
         if generated == "execute_cypher" and not tool.readOnly:
             advice = "add execute_cypher_writes to `generate` to let it write again"
             draft.note(f"{place}: it now only reads; {advice}")

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from kggen.manifest.document import Location
 from kggen.manifest.model import Manifest, Property, Relationship
 from kggen.manifest.parameters import Parameter
+from kggen.printable import printable
 
 WIDTH = 100
 
@@ -54,11 +55,6 @@ def comment(text: str, hanging: str = "") -> str:
         printable(text), WIDTH - 2, subsequent_indent=hanging, break_on_hyphens=False
     )
     return "".join(f"# {line}\n" for line in lines)
-
-
-def printable(text: str) -> str:
-    """Names come from outside, and must neither end a comment nor steer a terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def _plain(value: Any) -> Any:

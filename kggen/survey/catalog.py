@@ -29,9 +29,12 @@ class Rule:
     def is_unique(self) -> bool:
         return self.kind in ("key", "unique")
 
+    @property
+    def is_constraint(self) -> bool:
+        return self.is_unique or self.kind in ("required", "type")
+
     def __str__(self) -> str:
-        is_constraint = self.is_unique or self.kind in ("required", "type")
-        noun = "constraint" if is_constraint else "index"
+        noun = "constraint" if self.is_constraint else "index"
         name = f" {self.name}" if self.name else ""
         place = f"{'|'.join(self.owners)}({', '.join(self.properties)})"
         return f"{self.kind} {noun}{name} on {place}"

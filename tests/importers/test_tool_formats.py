@@ -1,5 +1,6 @@
 import pytest
 
+from kggen.compiler import compile_manifest
 from kggen.runtime.errors import ToolError
 
 OLD = """
@@ -93,12 +94,24 @@ def test_bound_parameters_switch_off_the_default_tools(imported):
 
 def test_flat_toolbox_alone_and_with_a_schema(imported):
     alone = imported(FLAT)
-    assert alone.data["toolsets"] == {"browse": ["titles", "get_graph_schema"]}
-    assert alone.data["generate"] == ["get_graph_schema"]
+    assert alone.data["toolsets"] == {"browse": ["titles"]}
+    assert "get_graph_schema: it needs `nodes`" in alone.notes
     assert "hunter2" not in alone.text
     joined = imported({"node_props": {"Movie": ["title"]}}, FLAT)
     assert list(joined.nodes) == ["Movie"] and list(joined.tools) == ["titles"]
-    assert joined.data.get("generate", ["read"]) == ["read"]
+    assert joined.data["toolsets"] == {"browse": ["titles", "get_graph_schema"]}
+
+
+@pytest.mark.parametrize(
+    "name, becomes",
+    [("search_nodes", "search_nodes_2"), ("close", "close_2"), ("a.b c", "a_b_c")],
+)
+def test_a_name_that_cannot_stay(imported, name, becomes):
+    schema = {"node_props": {"Movie": ["title"]}}
+    result = imported(schema, FLAT.replace("titles", name))
+    assert list(result.tools) == [becomes] and becomes in result.notes
+    assert result.data["toolsets"]["browse"][0] == becomes
+    assert compile_manifest(result.path).diagnostics == []
 
 
 def test_a_fault_in_a_later_document_has_its_line(imported):

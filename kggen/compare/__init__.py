@@ -1,0 +1,1 @@
+"""A manifest against a live database, or against an earlier manifest."""

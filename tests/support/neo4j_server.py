@@ -59,7 +59,9 @@ def free_port() -> int:
 def find_java(oldest: int) -> str:
     installed = sorted(Path("/usr/lib/jvm").glob("*/bin/java"))
     for java in filter(None, [shutil.which("java"), *map(str, installed)]):
-        said = subprocess.run([java, "-version"], capture_output=True, text=True)
+        said = subprocess.run(
+            [java, "-version"], capture_output=True, text=True, check=False
+        )
         version = re.search(r'version "(\d+)', said.stderr)
         if version and int(version[1]) >= oldest:
             return java

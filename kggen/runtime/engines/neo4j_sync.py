@@ -69,4 +69,4 @@ def _fetch(result: neo4j.Result, query: Query) -> Table:
 def _cut_connection(session: Any) -> None:
     # The driver has no public way to stop waiting for a server that has gone silent.
     if connection := session._connection:
-        connection.socket.kill()
+        connection.socket.close()

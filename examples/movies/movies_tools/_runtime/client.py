@@ -1,0 +1,165 @@
+"""What the sync and async graphs share: everything but waiting."""
+
+import logging
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
+from functools import partial
+from typing import Any, ClassVar, NamedTuple, Self, TypedDict, TypeVar
+
+from .catalog import Call, Catalog
+from .dispatch import plan_call
+from .engines import Engine
+from .errors import ToolError, choices, shorten
+from .history import History
+from .indexes import set_up
+from .plan import Invoke, Plan, Query, Step, relay
+from .results import Answer, Result
+from .rows import Row
+from .specs import tools_in
+from .validation import parse_arguments
+from .visible import unwrapped
+
+R = TypeVar("R", bound=Row)
+
+
+class Write(NamedTuple):
+    """What the `approve` hook sees before a tool changes the graph."""
+
+    tool: str
+    arguments: dict[str, Any]
+    cypher: str
+    params: Mapping[str, Any]
+
+
+class Options(TypedDict, total=False):
+    """With `connect_async`, a hook may also be a coroutine function."""
+
+    auth: Any
+    database: str | None
+    toolset: str | None
+    approve: Callable[[Write], Any] | None
+    embed: Callable[..., Any] | None
+    summarize: Callable[[str, str], Any] | None
+    match_predicate: Callable[[str, Mapping[str, str]], Any] | None
+
+
+class Client:
+    _catalog: ClassVar[Catalog]
+
+    def __init__(self, engine: Engine, options: Options) -> None:
+        for name in options.keys() - Options.__optional_keys__:
+            known = sorted(Options.__optional_keys__)
+            raise TypeError(f'"{name}" is not an option. {choices(name, known)}')
+        catalog, toolset = self._catalog, options.get("toolset")
+        self.tool_names: Collection[str] = tuple(
+            catalog.tools if toolset is None else tools_in(toolset, catalog.toolsets)
+        )
+        self.history = History()
+        self._engine = engine
+        self._hooks: dict[str, Any] = {k: v for k, v in options.items() if callable(v)}
+        self._bound: Mapping[str, Any] = {}
+        self._log = logging.getLogger(catalog.package)
+
+    def bind(self, /, **values: Any) -> Self:
+        """A view with values for `bound` parameters, and a history of its own."""
+        for name in values.keys() - set(self._catalog.bound):
+            advice = choices(name, self._catalog.bound)
+            raise ValueError(f'No tool has a bound parameter "{name}". {advice}')
+        view = copy(self)
+        view._bound = {**self._bound, **values}
+        view.history = History()
+        return view
+
+    def __repr__(self) -> str:
+        return f"<{self._catalog.package}.{type(self).__name__} on {self._engine}>"
+
+    def _plan_call(self, name: str, arguments: Any) -> Plan[Result]:
+        call = self._new_call(typed=False)
+        try:
+            answer = yield from self._answer(call, name, arguments)
+        except ToolError as error:
+            self.history.add(shorten(str(name), 70), arguments, error=error.message)
+            return Result.failure(error.with_traceback(None))
+        result = answer.result(call.limits.max_bytes)
+        self.history.add(name, arguments, result_count=len(result.rows))
+        return result
+
+    def _plan_rows(
+        self, name: str, row: type[R] | Mapping[str, type[R]], arguments: dict[str, Any]
+    ) -> Plan[list[R]]:
+        call = self._new_call(typed=True)
+        given = {key: value for key, value in arguments.items() if value is not None}
+        answer = yield from self._answer(call, name, given)
+        if answer.has_more and not answer.asked_for_page:
+            message = (
+                f"{name} ran, and has more than {call.limits.max_rows} rows. "
+                "Ask for a page, narrow the call, or raise max_rows in the manifest."
+            )
+            raise ToolError("too-many-rows", message)
+        make = row[answer.label or ""] if isinstance(row, Mapping) else row
+        return [
+            make(zip(answer.columns, values, strict=True)) for values in answer.rows
+        ]
+
+    def _plan_execute(
+        self, cypher: str, params: Mapping[str, Any] | None
+    ) -> Plan[list[dict[str, Any]]]:
+        query = Query(cypher, params or {}, autocommit=True)
+        table = yield from self._engine.attempt(query)
+        return unwrapped(table).dicts()
+
+    def _plan_setup(self, dry_run: bool) -> Plan[list[str]]:
+        indexes = self._catalog.indexes()
+        return self._engine.set_up(
+            set_up(indexes, self._engine.embedded, dry_run), dry_run
+        )
+
+    def _new_call(self, typed: bool) -> Call:
+        catalog, embedded = self._catalog, self._engine.embedded
+        return Call(catalog, catalog.limits, self._bound, self._hooks, embedded, typed)
+
+    def _answer(self, call: Call, name: str, arguments: Any) -> Plan[Answer]:
+        started, rows, code = time.perf_counter(), 0, None
+        try:
+            plan = plan_call(call, name, arguments, self.tool_names)
+            answer = yield from relay(plan, partial(self._step, call, name, arguments))
+            rows = len(answer.rows)
+            return answer
+        except ToolError as error:
+            code = error.code
+            raise
+        finally:
+            if self._log.isEnabledFor(logging.INFO):
+                self._log_call(name, time.perf_counter() - started, rows, code)
+
+    def _step(self, call: Call, name: str, arguments: Any, step: Step) -> Plan[Any]:
+        if not isinstance(step, Query):
+            return (yield step)
+        step.timeout_s = call.limits.timeout_s
+        if step.writes and (approve := self._hooks.get("approve")):
+            write = Write(name, parse_arguments(arguments), step.cypher, step.params)
+            if not (yield Invoke("The approve hook", approve, (write,))):
+                message = "This write was not approved. Nothing was changed."
+                raise ToolError("refused", message)
+        return (yield from self._engine.attempt(step))
+
+    def _log_call(self, name: str, seconds: float, rows: int, code: str | None) -> None:
+        # An unknown name is the model's own text, which may hold anything.
+        tool = "?" if code == "unknown-tool" else name
+        facts = {"tool": tool, "ms": 1000 * seconds, "rows": rows, "error_code": code}
+        message = "tool=%(tool)s ms=%(ms).1f rows=%(rows)d error=%(error_code)s"
+        self._log.info(message, facts, extra=facts)
+
+
+@contextmanager
+def invoking(step: Invoke) -> Iterator[None]:
+    try:
+        yield
+    except ToolError:
+        raise
+    except Exception as error:
+        # Its message may hold a key or an address, so the model gets only the kind.
+        message = f"{step.name} failed ({type(error).__name__})."
+        raise ToolError("unavailable", message) from error

@@ -10,6 +10,7 @@ NAMED_TYPES = ("Label", "RelationshipType")
 _SCALARS = {"string": "str", "integer": "int", "number": "float", "boolean": "bool"}
 _DATETIME_CLASSES = {
     "date": "date",
+    "period": "date",
     "date-time": "datetime",
     "local-date-time": "datetime",
     "time": "time",
@@ -60,6 +61,6 @@ def _special_type(shape: Shape, imports: Imports) -> str | None:
 
 
 def _scalar_type(shape: Shape, imports: Imports) -> str:
-    if "enum" in shape and shape.get("type") != "number":
+    if "enum" in shape and "x-open" not in shape and shape.get("type") != "number":
         return imports.add("typing", "Literal") + source(shape["enum"], imports)
     return _SCALARS.get(shape.get("type", "")) or imports.add("typing", "Any")

@@ -23,6 +23,7 @@ _FORMAT_TYPES = {
     "point": "Point",
     "property": "PropertyValue",
     "data": "Data",
+    "period": "Data",
 }
 _NUMBER_RULES = (
     "minimum",
@@ -133,7 +134,7 @@ class _Schemas:
             return kept | {"additionalProperties": self._field(values, hint) or True}
         if kind == "array":
             return kept | {"items": self._field(shape["items"], hint)}
-        if "enum" in shape:
+        if "enum" in shape and "x-open" not in shape:
             return {
                 key: shape[key] for key in ("type", "enum", "default") if key in shape
             }

@@ -3,12 +3,14 @@
 Beyond the standard keywords:
 
 - `format` also names the graph's other types (see FORMATS), and two open ones: VALUE,
-  which is read by a property's type, and DATA, which is any JSON.
+  which is read by a property's type, and DATA, which is any JSON. "period" is a
+  year, month, day or moment, which the tool reads itself.
 - An object without `properties` is a free map.
 - `title` names a type of the package: Label, RelationshipType or a nested model.
 - `x-padded` says that an empty value means the same as none.
 - `x-label` says that an object is a whole node of that label.
 - `x-unlisted` says that an enum is not worth its tokens in a spec.
+- `x-open` says that a spec shows an enum, but the tool also reads other words.
 - `x-exact` says that a number may be an integer, and then stays one.
 - `x-nullable` says that an item of an array may be null.
 """

@@ -128,6 +128,7 @@ class _Schemas:
         if format in _FORMAT_TYPES:
             return _typed(kept | {"type": "string"}, _FORMAT_TYPES[format])
         if "properties" in shape:
+            kept.pop("type", None)  # beside a reference, it makes a second class
             return kept | self._reference(shape, hint)
         if kind == "object":
             values = shape.get("additionalProperties", {})

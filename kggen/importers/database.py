@@ -10,7 +10,6 @@ from kggen.runtime.errors import listed
 from kggen.survey.catalog import Rule
 from kggen.survey.census import (
     EMPTY_LIST,
-    SAMPLE_REACH,
     Census,
     Group,
     Progress,
@@ -19,6 +18,7 @@ from kggen.survey.census import (
     take_census,
 )
 from kggen.survey.database import Database, is_internal
+from kggen.survey.stretches import SAMPLE_REACH
 
 
 def read(

@@ -7,10 +7,26 @@ from typing import Any
 from kggen.importers.spelling import common_type, loose_type
 from kggen.manifest.document import Location
 from kggen.manifest.model import HandwrittenTool, Manifest, Node, Property, Relationship
+from kggen.runtime.errors import ToolError
 from kggen.survey.catalog import Rule, Section
 
 Properties = dict[str, Property]
 Labels = tuple[str, ...]
+
+# A manifest's own limits, and two that keep the work on label combinations small.
+_MOST = {
+    "labels": 2_000,
+    "relationship types": 5_000,
+    "tools": 2_000,
+    "labels on one node": 32,
+    "endpoint pairs": 100_000,
+}
+
+
+def _check_count(what: str, count: int) -> None:
+    if count > _MOST[what]:
+        message = f"there are more than {_MOST[what]:,} {what}, which is the limit"
+        raise ToolError("invalid-arguments", message)
 
 
 @dataclass
@@ -34,6 +50,7 @@ class Draft:
     remarks: dict[Location, str] = field(default_factory=dict)
     """Comments for single lines of the manifest."""
     _met: set[object] = field(default_factory=set)
+    _pair_count: int = 0
 
     def next_source(self) -> None:
         self._met.clear()
@@ -64,11 +81,13 @@ class Draft:
         self, label: str, properties: Properties | None = None, description: str = ""
     ) -> None:
         node = self.manifest.nodes.setdefault(label, Node())
+        _check_count("labels", len(self.manifest.nodes))
         node.description = node.description or description or None
         self._add_properties(("nodes", label), label, node.properties, properties)
 
     def add_nodes(self, labels: Sequence[str], properties: Properties) -> None:
         """Nodes that carry exactly these labels."""
+        _check_count("labels on one node", len(labels))
         for label in labels:
             self.add_label(label)
         shape = tuple(dict.fromkeys(labels))
@@ -79,6 +98,7 @@ class Draft:
         self, name: str, properties: Properties | None = None, description: str = ""
     ) -> None:
         known = self.manifest.relationships.setdefault(name, Relationship())
+        _check_count("relationship types", len(self.manifest.relationships))
         known.description = known.description or description or None
         self._add_properties(
             ("relationships", name), name, known.properties, properties
@@ -89,13 +109,17 @@ class Draft:
         self.add_relationship(name)
         for label in (*ends[0], *ends[1]):
             self.add_label(label)
-        self.ends.setdefault(name, {})[ends] = None
+        if ends not in self.ends.setdefault(name, {}):
+            self.ends[name][ends] = None
+            self._pair_count += len(ends[0]) * len(ends[1])
+            _check_count("endpoint pairs", self._pair_count)
 
     def add_tool(self, tool: HandwrittenTool) -> None:
         if any(tool.name == known.name for known in self.manifest.tools):
             self.note(f"tool {tool.name}: defined again; the first one is kept")
         else:
             self.manifest.tools.append(tool)
+            _check_count("tools", len(self.manifest.tools))
 
     def _add_properties(
         self, owner: object, name: str, known: Properties, new: Properties | None

@@ -65,7 +65,8 @@ class _Schema(Shape):
 
 
 def recognises(source: Source) -> bool:
-    return source.has("node_types", "potential_schema")
+    is_older = source.has("entities") and source.has("relations", "potential_schema")
+    return is_older or source.has("node_types")
 
 
 def read(source: Source, draft: Draft) -> None:

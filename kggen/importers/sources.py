@@ -28,7 +28,7 @@ from kggen.importers.validity import suggest_temporal
 from kggen.importers.writer import Block, comment, write_manifest, write_map
 from kggen.manifest.model import Manifest
 from kggen.runtime.errors import listed
-from kggen.survey.census import DEFAULT_SAMPLE, Progress
+from kggen.survey.census import Progress
 from kggen.survey.database import open_database
 
 # A Data Importer model also holds an arrows drawing, so the order matters.
@@ -57,7 +57,7 @@ class Imported:
 def import_sources(
     sources: Sequence[str],
     *,
-    sample: int | None = DEFAULT_SAMPLE,
+    sample: int | None = None,
     database_name: str | None = None,
     progress: Progress = lambda _: None,
 ) -> Imported:
@@ -97,6 +97,14 @@ def _read_data(source: Source, draft: Draft) -> None:
     for candidate in FORMATS:
         if candidate.recognises(source):
             candidate.read(source, draft)
+            return
+    # Such as the settings of a neo4j-graphrag pipeline.
+    for key in ("schema", "structured_schema"):
+        if source.has(key) and isinstance(source.data[key], dict):
+            draft.unread |= dict.fromkeys(
+                other for other in source.data if other != key
+            )
+            _read_data(Source(source.path, source.data[key]), draft)
             return
     names = ", ".join(candidate.NAME for candidate in FORMATS)
     raise unusable(f"{source.path} is in no format that init reads: {names}")

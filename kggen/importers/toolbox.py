@@ -81,12 +81,15 @@ def _resources(source: Source) -> list[tuple[str, str, Location, Any]]:
 
 
 def recognises(source: Source) -> bool:
-    return any(kind == "tool" for kind, *_ in _resources(source))
+    kinds = {kind for kind, *_ in _resources(source)}
+    # One of several files may hold only toolsets or sources. A manifest has toolsets too.
+    is_a_part = bool(kinds & {"toolset", "source", "sources"})
+    return "tool" in kinds or (is_a_part and not source.has("nodes", "tools"))
 
 
 def read(source: Source, draft: Draft) -> None:
     resources = _resources(source)
-    names: dict[str, str] = {}
+    names = {tool.name: tool.name for tool in draft.manifest.tools}
     databases: dict[str, None] = {}
     for kind, name, at, body in resources:
         if kind == "tool":

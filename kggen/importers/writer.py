@@ -166,8 +166,8 @@ def _text(text: str, room: int, width: int) -> list[str]:
         form = [">-", *wrapped]
     else:
         quoted = _flow(text)
-        # Commas and brackets need quotes only inside brackets.
-        form = [text if re.search(r"[,\[\]{}?]", text) else quoted]
+        # Commas need quotes only inside brackets, and emoji need no escapes.
+        form = [text if re.search(r"[,\[\]{}?]|[^ -~]", text) else quoted]
         if form == [quoted]:
             return form
     try:

@@ -9,17 +9,12 @@ from kggen.cypher.lexer import quote_name
 from kggen.manifest.types import canonical_type
 from kggen.survey.catalog import Section
 from kggen.survey.database import Database
+from kggen.survey.stretches import ByNodeId, BySkipping, Stretch, first
 
-DEFAULT_SAMPLE = 10_000
-# Skipping is cheap but not free, so samples come from this many at the start.
-SAMPLE_REACH = 5_000_000
 EMPTY_LIST = "list<>"
 
-_WINDOWS = 4
 # Planning a statement for a label takes about as long as reading this many nodes.
 _COST_OF_A_STATEMENT = 2_000
-# KGLite holds all of a statement's intermediate rows in memory.
-_EMBEDDED_BATCH = 50_000
 
 Labels = tuple[str, ...]
 Link = tuple[Labels, str, Labels]
@@ -27,7 +22,7 @@ Progress = Callable[[str], object]
 
 # The empty key, which no property has, counts the nodes or relationships themselves.
 _TALLY = """\
-MATCH {pattern} WITH * SKIP $skip LIMIT $limit
+{stretch}
 WITH x, {shape} AS shape
 UNWIND keys(x) + [''] AS key
 WITH shape, key, x[key] AS value{only_stored}
@@ -39,14 +34,11 @@ RETURN shape, key, kind, count(*) AS total, count(dated) AS dates,
   min(length) AS shortest, max(length) AS longest"""
 _SHAPES = {"nodes": "labels(x)", "relationships": "[labels(a), type(x), labels(b)]"}
 _AT_END = {True: "(a:{label})-[x:{type}]->(b)", False: "(a)-[x:{type}]->(b:{label})"}
-# Neo4j answers this from its counts, which know each end apart but not the pairs.
+# Both engines answer this from their counts, which know each end apart but not the pairs.
 _COUNTED_LINKS = """\
 CALL db.schema.visualization() YIELD nodes, relationships
 RETURN nodes,
   [r IN relationships | [elementId(startNode(r)), type(r), elementId(endNode(r))]] AS links"""
-_EMBEDDED_LINKS = """\
-MATCH (a)-[x]->(b)
-RETURN DISTINCT labels(a) AS sources, type(x) AS type, labels(b) AS targets"""
 _MADE_UP = {
     "nodes": """, x
 WHERE NOT CASE key
@@ -136,6 +128,8 @@ class _Counter:
     ) -> None:
         self.database, self.sample, self.progress = database, sample, progress
         self.census = Census()
+        embedded = database.engine.embedded
+        self.stretches = ByNodeId(database) if embedded else BySkipping()
 
     def count(self, section: Section) -> None:
         total = self._size(pattern_of(section))
@@ -143,7 +137,7 @@ class _Counter:
         names = self._names(section) if total > sample else []
         if total <= max(sample, _COST_OF_A_STATEMENT * len(names)):
             self.progress(f"Reading {total:,} {section}")
-            self._read_all(section, pattern_of(section), total)
+            self._read(section, self.stretches.whole(pattern_of(section), total))
             return
         for done, name in enumerate(names, 1):
             pattern = pattern_of(section, name)
@@ -151,17 +145,12 @@ class _Counter:
             share = f"{sample:,} of {size:,}" if size > sample else f"{size:,}"
             self.progress(f"Reading {share} {name} {section} ({done}/{len(names)})")
             if size <= sample:
-                self._read_all(section, pattern, size)
-                continue
-            self.census.sampled.append((section, name))
-            # From first to last, since a graph's later data often differs.
-            width, reach = -(-sample // _WINDOWS), min(size, max(sample, SAMPLE_REACH))
-            for window in range(_WINDOWS):
-                skip = (reach - width) * window // (_WINDOWS - 1)
-                self._read(section, pattern, skip, width)
+                self._read(section, self.stretches.whole(pattern, size))
+            else:
+                self.census.sampled.append((section, name))
+                self._read(section, self.stretches.sample(pattern, size, sample))
         if section == "relationships":
-            for pattern in self._unmet_ends():
-                self._read(section, pattern, 0, -(-sample // _WINDOWS))
+            self._read(section, [first(ends, sample) for ends in self._unmet_ends()])
 
     def _size(self, pattern: str) -> int:
         size: int = self.database.read(f"MATCH {pattern} RETURN count(x) AS n")[0]["n"]
@@ -169,12 +158,17 @@ class _Counter:
 
     def _names(self, section: Section) -> list[str]:
         if section == "relationships":
-            cypher = "CALL db.relationshipTypes() YIELD relationshipType AS name"
+            cypher = (
+                "CALL db.relationshipTypes() YIELD relationshipType AS name RETURN name"
+            )
         elif self.database.engine.embedded:  # Its db.labels() has only first labels.
-            cypher = "MATCH (x) WITH DISTINCT labels(x) AS labels UNWIND labels AS name"
+            rows = self.database.read(
+                "MATCH (x) RETURN labels(x) AS names, count(*) AS n"
+            )
+            return sorted({name for row in rows for name in row["names"]})
         else:
-            cypher = "CALL db.labels() YIELD label AS name"
-        return sorted({r["name"] for r in self.database.read(f"{cypher} RETURN name")})
+            cypher = "CALL db.labels() YIELD label AS name RETURN name"
+        return sorted(row["name"] for row in self.database.read(cypher))
 
     def _unmet_ends(self) -> list[str]:
         """Patterns for the labels that the engine knows at an end and the sample missed."""
@@ -187,37 +181,23 @@ class _Counter:
         ]
 
     def _known_links(self) -> list[Link]:
-        if self.database.engine.embedded:
-            rows = self.database.read(_EMBEDDED_LINKS)
-            return [(row["sources"], row["type"], row["targets"]) for row in rows]
         (row,) = self.database.read(_COUNTED_LINKS)
         labels = {node.id: node.labels for node in row["nodes"]}
         return [(labels[a], name, labels[b]) for a, name, b in row["links"]]
 
-    def _read_all(self, section: Section, pattern: str, size: int) -> None:
-        batch = _EMBEDDED_BATCH if self.database.engine.embedded else max(size, 1)
-        for skip in range(0, size, batch):
-            self._read(section, pattern, skip, batch)
-
-    def _read(self, section: Section, pattern: str, skip: int, limit: int) -> None:
-        cypher = _TALLY.format(
-            pattern=pattern,
-            shape=_SHAPES[section],
-            only_stored=_MADE_UP[section] if self.database.is_foreign_store else "",
-        )
-        rows = self.database.read(
-            cypher,
-            skip=skip,
-            limit=limit,
-            dates=section == "relationships",
-            date=r"^\d{4}-\d\d-\d\d.*",
-        )
-        for row in rows:
-            group = self._group(section, row["shape"])
-            if not row["key"]:
-                group.total += row["total"]
-            elif name := self.database.property_name(row["key"]):
-                group.properties.setdefault(name, Values()).add(_values(row))
+    def _read(self, section: Section, stretches: Iterable[Stretch]) -> None:
+        only_stored = _MADE_UP[section] if self.database.is_foreign_store else ""
+        dates = {"dates": section == "relationships", "date": r"^\d{4}-\d\d-\d\d.*"}
+        for stretch, params in stretches:
+            cypher = _TALLY.format(
+                stretch=stretch, shape=_SHAPES[section], only_stored=only_stored
+            )
+            for row in self.database.read(cypher, **params, **dates):
+                group = self._group(section, row["shape"])
+                if not row["key"]:
+                    group.total += row["total"]
+                elif name := self.database.property_name(row["key"]):
+                    group.properties.setdefault(name, Values()).add(_values(row))
 
     def _group(self, section: Section, shape: list[Any]) -> Group:
         if section == "nodes":

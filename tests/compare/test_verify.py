@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.compare.graphs import DATA, SCHEMA
+from tests.support.packages import package
 
 ANN = "MATCH (ann:Person {born: 1950}) "
 # Each change behind the manifest's back, with the code and words that report it.
@@ -101,6 +102,37 @@ def test_values_outside_what_is_declared(site):
     ]
 
 
+EVERY_TYPE = {
+    "string": "a",
+    "integer": 1,
+    "float": 2,
+    "boolean": True,
+    "date": "2020-01-02",
+    "datetime": "2020-01-02T03:04:05+01:00",
+    "local_datetime": "2020-01-02T03:04:05",
+    "time": "03:04:05+01:00",
+    "local_time": "03:04:05",
+    "duration": "P1M2DT3S",
+    "point": {"x": 1.0, "y": 2.0},
+    "list<date>": ["2020-01-02"],
+    "list<duration>": ["P1M", "P1D"],
+}
+
+
+@pytest.mark.parametrize("site", ["kglite", "neo4j"], indirect=True)
+def test_what_the_tools_write_is_no_drift(site):
+    names = {f"p{index}": kind for index, kind in enumerate(EVERY_TYPE)}
+    nodes = {"A": {"key": "p0", "properties": names}}
+    text = json.dumps({"nodes": nodes, "generate": ["create_node"]})
+    with package(text).connect(site.address) as graph:
+        graph.setup()
+        values = {name: EVERY_TYPE[kind] for name, kind in names.items()}
+        result = graph.call("create_node", {"label": "A", "properties": values})
+        assert result.ok, result.text
+    site.manifest.write_text(text)
+    assert found(site) == (0, [])
+
+
 STATEMENTS = """
 nodes:
   A: {key: k, properties: {k: integer, name: string}}
@@ -111,6 +143,7 @@ tools:
   - {name: wipe, cypher: "MATCH (a:A) DETACH DELETE a", writes: true}
   - {name: some, cypher: "MATCH (a:A) WHERE a.k > $k RETURN a.name AS name LIMIT $n"}
   - {name: plug_in, cypher: "RETURN acme.rank(1) AS score"}
+  - {name: dynamic, cypher: "MATCH ()-[r:$($kind)]->() RETURN count(r) AS total"}
 """
 
 
@@ -123,7 +156,8 @@ def test_statements_are_explained_and_never_run(site):
     )
     status, diagnostics = found(site)
     reported = [(d["code"], d["tool"], d["line"]) for d in diagnostics]
-    assert (status, reported) == (1, [("refused", "plug_in", 10)]), site.out
+    refused = ("plug_in", 10) if site.kind == "neo4j" else ("dynamic", 11)
+    assert (status, reported) == (1, [("refused", *refused)]), site.out
     assert "R:" in site.init("--force")
 
 

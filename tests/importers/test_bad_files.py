@@ -63,6 +63,10 @@ BAD = {
     "unzip it first": lambda: zipped({"a.json": "{}"}, zipfile.ZIP_BZIP2),
     "no JSON file": lambda: zipped({"a.csv": "x"}),
     "cannot be unzipped": lambda: zipped({"a.json": "{}"}, 0).replace(b"{}", b"[]"),
+    "2,000 labels": lambda: {"node_props": {f"L{n}": [] for n in range(2001)}},
+    "labels on one node": lambda: {
+        "nodes": [{"id": "n", "labels": [*map(str, range(99))]}]
+    },
     "no labels and no tools": lambda: {"node_props": {}},
 }
 

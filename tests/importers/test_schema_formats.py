@@ -212,6 +212,11 @@ def test_graphrag_before_graph_schema(imported):
     assert result.relationships == {"R": {"from": "A", "to": "A"}}
 
 
+def test_a_schema_inside_a_pipelines_settings(imported):
+    result = imported({"llm": {"api_key": "hunter2"}, "schema": {"node_types": ["A"]}})
+    assert list(result.nodes) == ["A"] and "hunter2" not in result.text
+
+
 def test_arrows(imported):
     paper = {
         "doi": "String (unique)",

@@ -114,6 +114,11 @@ def test_a_name_that_cannot_stay(imported, name, becomes):
     assert compile_manifest(result.path).diagnostics == []
 
 
+def test_toolsets_in_a_file_of_their_own(imported):
+    result = imported(FLAT, "toolsets: {few: [titles]}")
+    assert result.data["toolsets"]["few"] == ["titles"]
+
+
 def test_a_fault_in_a_later_document_has_its_line(imported):
     broken = FLAT.replace("description: All titles.", "parameters: 3")
     with pytest.raises(ToolError, match=r"source0:10: .*parameters: .* valid list"):

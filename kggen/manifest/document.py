@@ -100,7 +100,8 @@ class Document:
     def position(self, location: Location, *, on_key: bool = False) -> Position:
         """Where a value stands or, if it is absent, the nearest thing that holds it."""
         while location and location not in self._values:
-            location, on_key = location[:-1], True
+            # One name may stand where a list could; then it is the first item.
+            location, on_key = location[:-1], on_key or isinstance(location[-1], str)
         node = self._values.get(location)
         if node is None:
             return Position(str(self.path))

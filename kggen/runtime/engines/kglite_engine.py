@@ -9,6 +9,7 @@ import kglite
 
 from ..errors import ToolError, shorten
 from ..plan import BATCH_ROWS, Plan, Query, Table, complete
+from ..values import PropertyName
 from . import kglite_dialect as dialect
 from .failures import timed_out, too_large
 from .kglite_store import Opened, Store
@@ -87,10 +88,11 @@ class KGLite:
 def _run(opened: Opened, query: Query, writes: bool) -> Table:
     session, is_ours = opened
     rename = dialect.stored_name if is_ours else str
-    translated = dialect.translate(query.cypher, rename)
+    names = [(k, v) for k, v in query.params.items() if type(v) is PropertyName and v]
+    translated = dialect.translate(query.cypher, rename, tuple(names))
     if writes and not is_ours:
         _protect_title(translated.assigned, query.params)
-    params = {
+    params = translated.labels | {
         dialect.parameter_name(name): (
             rename(value)
             if name in translated.subscripts and type(value) is str

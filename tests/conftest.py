@@ -1,11 +1,12 @@
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 
 import neo4j
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.needs import missing
-from tests.support.neo4j_server import CYPHER_25, LTS, CannotRun, Neo4jServer
+from tests.support.needs import started
+from tests.support.neo4j_server import CYPHER_25, LTS
+from tests.support.shop import fill, shop
 
 settings.register_profile(
     "seeded",
@@ -24,25 +25,15 @@ def _own_build_cache(tmp_path_factory):
         yield
 
 
-@contextmanager
-def _running(release):
-    try:
-        server = Neo4jServer(release)
-    except CannotRun as reason:
-        missing(str(reason))
-    with server:
-        yield server
-
-
 @pytest.fixture(scope="session")
 def neo4j_server():
-    with _running(LTS) as server:
+    with started(LTS) as server:
         yield server
 
 
 @pytest.fixture(scope="session")
 def cypher25_server():
-    with _running(CYPHER_25) as server:
+    with started(CYPHER_25) as server:
         yield server
 
 
@@ -90,3 +81,8 @@ def connect(address):
             return graph
 
         yield opened
+
+
+@pytest.fixture
+def shop_graph(connect):
+    return fill(connect(shop()))

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.neo4j_server import LTS, CannotRun, Neo4jServer
+
 
 def missing(reason):
     """Skip the test, or fail it in CI, where everything must be installed."""
@@ -19,3 +21,11 @@ def corpus(relative):
     if not folder:
         pytest.skip("KGGEN_CORPUS does not name a folder of outside test data")
     return Path(folder) / relative
+
+
+def started(release=LTS, **options):
+    """A Neo4j server to use in a `with` statement."""
+    try:
+        return Neo4jServer(release, brief=True, **options)
+    except CannotRun as reason:
+        return missing(str(reason))

@@ -35,6 +35,9 @@ CYPHER_25 = Release(
     ),
 )
 
+# A server that lives for a minute never earns back the optimising compiler's time.
+LIGHT_JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+
 POM = """\
 <project>
   <modelVersion>4.0.0</modelVersion>
@@ -89,7 +92,12 @@ class Neo4jServer:
     """With `auth`, the user is neo4j and the first password is neo4j."""
 
     def __init__(
-        self, release: Release = LTS, *, auth: bool = False, memory_mb: int = 768
+        self,
+        release: Release = LTS,
+        *,
+        auth: bool = False,
+        memory_mb: int = 768,
+        brief: bool = False,
     ) -> None:
         java = find_java(release.java)
         jars = fetch_jars(release)
@@ -109,7 +117,8 @@ class Neo4jServer:
         )
         (self.home / "neo4j.conf").write_text("\n".join(settings))
         self._command = [
-            *(java, f"-Xmx{memory_mb}m", "-cp", f"{jars}/*", release.main_class),
+            *(java, f"-Xmx{memory_mb}m", *(LIGHT_JVM if brief else ())),
+            *("-cp", f"{jars}/*", release.main_class),
             *("--home-dir", str(self.home), "--config-dir", str(self.home)),
             "--console-mode",
         ]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable
 
 GRAPH_MEMBERS = (
     *("call", "execute", "setup", "close", "bind", "history", "tool_names"),
+    *("all_tool_specs", "schema_context_for_prompt", "mcp_server"),
     *(
         "respond",
         "run_agent",

@@ -1,6 +1,7 @@
 """The system prompt."""
 
 from kggen.compiler import Compilation
+from kggen.runtime.specs import advice_on
 from kggen.runtime.tools.schema_text import as_labels, as_text
 from kggen.tools.graph_schema import public_schema
 
@@ -17,7 +18,10 @@ def prompt(compilation: Compilation) -> str:
         can_ask = any(tool.name == "get_graph_schema" for tool in tools)
         is_long = len(text) > MOST_SCHEMA_CHARACTERS
         parts.append(as_labels(schema) if can_ask and is_long else text)
-    parts += dict.fromkeys(tool.guidance for tool in tools)
-    names = ", ".join(tool.name for tool in tools)
-    parts.append(f"Tools: {names}. An error says what to change before you call again.")
-    return "\n\n".join(filter(None, parts)) + "\n"
+    parts.append(advice_on(guidance(compilation)))
+    return "\n\n".join(filter(None, parts))
+
+
+def guidance(compilation: Compilation) -> dict[str, str]:
+    """With this, a package can cut the prompt down to the tools that it offers."""
+    return {tool.name: tool.guidance for tool in compilation.tools}

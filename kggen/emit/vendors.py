@@ -188,24 +188,34 @@ def _mcp(tool: Tool, strict: bool) -> dict[str, Any]:
     }
 
 
+_MISMATCHES = shapes.described(
+    shapes.array(
+        shapes.record({"row": shapes.INTEGER, "column": shapes.TEXT, "value": {}})
+    ),
+    "Stored values of another type than their column's, which are null in `rows`.",
+)
+
+
 def _output_schema(row: Shape | None) -> Shape:
-    row = row or shapes.record({})
-    columns = {
-        name: _column(shape, name not in row["required"])
-        for name, shape in row["properties"].items()
-    }
+    declared = row["properties"] if row else {}
+    columns = {name: _column(shape) for name, shape in declared.items()}
     rows = shapes.array(shapes.MAP | shapes.present(properties=columns or None))
-    page = {"rows": rows, "has_more": shapes.BOOLEAN, "next_offset": shapes.INTEGER}
-    return shapes.record(page, ["next_offset"])
+    optional = {"next_offset": shapes.INTEGER}
+    if any(columns.values()):
+        optional["mismatches"] = _MISMATCHES
+    return shapes.arguments({"rows": rows, "has_more": shapes.BOOLEAN}, **optional)
 
 
-def _column(shape: Shape, nullable: bool) -> Shape:
+def _column(shape: Shape) -> Shape:
+    """Always nullable, since nothing makes stored data keep a required property."""
     if "type" not in shape:
         return {}
     schema = {"type": shape["type"]}
     if "items" in shape:
-        schema["items"] = _column(shape["items"], "x-nullable" in shape["items"])
-    return _nullable(schema) if nullable else schema
+        schema["items"] = _column(shape["items"])
+    # JSON has no NaN, and JavaScript no integer past 2^53, so these travel as text.
+    is_number = shape["type"] in ("integer", "number")
+    return _nullable({"anyOf": [schema, shapes.TEXT]} if is_number else schema)
 
 
 SPECS: dict[str, Callable[[Tool, bool], dict[str, Any]]] = {

@@ -75,7 +75,7 @@ def relay(plan: Plan[T], handle: Callable[[Any], Plan[Any]]) -> Plan[T]:
         return result
 
 
-def complete(plan: Plan[T], perform: Callable[[Any], Any]) -> T:
+def complete(plan: Generator[Any, Any, T], perform: Callable[[Any], Any]) -> T:
     """Carry out a plan with a function that blocks."""
     try:
         step = next(plan)

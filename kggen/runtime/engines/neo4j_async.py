@@ -1,6 +1,7 @@
 """Neo4j through the driver's async API."""
 
 import asyncio
+from contextlib import suppress
 from typing import Any
 
 import neo4j
@@ -34,12 +35,14 @@ class AsyncNeo4j(Neo4jEngine):
                     answer = await _fetch(await work.run(query.cypher, params), query)
                     committing = True
                     await work.commit()
-        except BaseException as error:
-            session.cancel()  # frees the connection, and with it the server's work
+        except DRIVER_ERRORS as error:
             if limit.expired():
+                session.cancel()
                 raise (outcome_unknown() if committing else timed_out(query)) from None
-            if isinstance(error, DRIVER_ERRORS):
-                raise failure(error, query) from error
+            await _roll_back(session)
+            raise failure(error, query) from error
+        except BaseException:
+            session.cancel()  # frees the connection, and with it the server's work
             raise
         self._keep_session(query, session)
         return answer
@@ -48,6 +51,15 @@ class AsyncNeo4j(Neo4jEngine):
         self._closed = True
         if self._owns_driver:
             await self._driver.close()
+
+
+async def _roll_back(session: neo4j.AsyncSession) -> None:
+    """Unlike cancelling, this keeps the connection for the next call."""
+    try:
+        with suppress(*DRIVER_ERRORS):
+            await asyncio.wait_for(session.close(), GRACE_S)
+    finally:
+        session.cancel()
 
 
 async def _fetch(result: neo4j.AsyncResult, query: Query) -> Table:

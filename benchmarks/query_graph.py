@@ -59,7 +59,8 @@ CASES = (
     Case(
         "a key in the middle",
         _chain("Person", 2, at=1, title="Film 7") | _top("n0.name", "sum(r2.fee)"),
-        f"{_ACTED}<-[s:ACTED_IN]-(:Person) WHERE m.title = $value "
+        "MATCH (m:Movie {title: $value})<-[r:ACTED_IN]-(p:Person) "
+        "MATCH (m)<-[s:ACTED_IN]-(:Person) WHERE s <> r "
         "WITH DISTINCT p.name AS name, s "
         "RETURN name, sum(s.fee) AS fees ORDER BY fees DESC, name LIMIT 25",
         "Film 7",

@@ -126,7 +126,10 @@ def _order(
     if len(text) > _LONGEST_TERM:
         raise invalid("order_by", f"longer than {_LONGEST_TERM} characters.")
     order: dict[Term, bool] = {}
-    for part in map(str.strip, _NEXT_TERM.split(text)):
+    is_one = (
+        text in terms or _DIRECTION.sub("", text) in terms
+    )  # a name may hold commas
+    for part in map(str.strip, [text] if is_one else _NEXT_TERM.split(text)):
         direction = None if part in terms else _DIRECTION.search(part)
         name = part[: direction.start()].strip() if direction else part
         term = _term(tables, name, "order_by")

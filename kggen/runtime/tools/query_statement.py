@@ -42,21 +42,23 @@ class Joiner:
     def match(self) -> None:
         start = self._pattern.start()
         self._parts.append(f"{self._shared['start at']} {self._node(start)}")
-        self._where(self._node_tests(start))
+        tests = self._node_tests(start)
+        self._where(tests)
         for step in self._pattern.walk(start):
             is_optional = self._pattern.nodes[step.far].optional
             opening = self._shared["optional step from" if is_optional else "step from"]
             arrows = step.table.statements[f"pattern {step.direction}"]
-            self._parts.append(
-                _line(opening, NODES, step.near)
-                + _line(arrows, RELATIONSHIPS, step.variable)
-                + self._node(step.far)
-            )
+            # A bare start and its step make one pattern, which KGLite counts faster.
+            if tests or self._taken or is_optional:
+                self._parts.append(_line(opening, NODES, step.near))
+            arrow = _line(arrows, RELATIONSHIPS, step.variable)
+            self._parts[-1] += arrow + self._node(step.far)
             self._where(self._node_tests(step.far) + self._step_tests(step))
 
     def answer(self, selection: Selection, closing: str) -> None:
         names = self._names(selection)
         self._group(names, selection.measure)
+        self._parts.append(self._shared["end of rows"])
         if selection.having:
             self.params["having"] = selection.having
             self._parts.append(self._shared["having"])
@@ -144,7 +146,7 @@ class Joiner:
         is_once = self._pattern.matches_once
         if measure is None:
             repeats = not any(not t.property and is_once(t.variable) for t in groups)
-            self._list("distinct" if repeats else "grouped by", keys)
+            self._list("distinct rows" if repeats else "rows", keys)
             return
         variable, name, function = measure
         if name is None:
@@ -154,10 +156,10 @@ class Joiner:
             self.params["measured"] = PropertyName(name)
         if function in ("sum", "avg") and not is_once(variable):
             # Other steps repeat a match, and must not multiply what it adds.
-            self._list("distinct", dict.fromkeys([*keys, self._name(variable)]))
+            self._list("once each", dict.fromkeys([*keys, self._name(variable)]))
             keys = [self._name(name) for name in groups.values()]
         last = _line(self._shared[piece], _VARIABLES, variable)
-        self._list("grouped by", [*keys, last])
+        self._list("rows", [*keys, last])
 
     def _sort(self, names: dict[Term, str], selection: Selection) -> None:
         """What tells rows apart breaks the ties, so that the order is total."""

@@ -12,6 +12,7 @@ from kggen.manifest.graph import Graph, Label, RelationshipType
 from kggen.runtime import catalog
 from kggen.runtime.tables import NodeTable, RelationshipTable
 from kggen.tools import shapes
+from kggen.tools.embeddings import vector_lengths
 from kggen.tools.tool import OWN_STATEMENTS, ModelOf, Tool
 
 
@@ -125,6 +126,7 @@ def _tables(compilation: Compilation, layout: Layout) -> Iterator[tuple[str, str
         labels=layout.modules["nodes"],
         relationships=layout.modules["relationships"],
         bound=tuple(dict.fromkeys(name for t in compilation.tools for name in t.bound)),
+        vectors=vector_lengths(compilation.graph),
     )
     about = "The dispatch tables: the module of each tool, label and relationship type."
     yield "catalog.py", _values(about, imports, {"CATALOG": source(tables, imports)})

@@ -3,6 +3,7 @@
 from typing import Any
 
 from kggen.manifest.document import Document, Location
+from kggen.manifest.fields import suggest
 from kggen.manifest.literals import check_bounds, check_literals, check_pattern
 from kggen.manifest.model import Property
 from kggen.runtime.values import element_type
@@ -30,6 +31,9 @@ def check_property(declared: Property, at: Location, document: Document) -> None
     if declared.unique and at[0] == "relationships":
         message = "only a node's properties can be unique"
         refuse("unique", "invalid-value", message, "remove `unique`")
+    if declared.embeds and at[0] == "relationships":
+        message = "only a node's vectors are kept current"
+        refuse("embeds", "invalid-value", message, "remove `embeds`")
     for field in ("required", "fulltext"):
         if declared.hidden and getattr(declared, field):
             message = f"a hidden property cannot be `{field}`"
@@ -46,6 +50,34 @@ def check_property(declared: Property, at: Location, document: Document) -> None
     if not check_pattern(declared.pattern, (*at, "pattern"), document):
         declared.pattern = None
     check_literals(declared, declared.type, at, document)
+
+
+def check_sources(
+    own: dict[str, Property],
+    known: dict[str, Property],
+    at: Location,
+    document: Document,
+) -> None:
+    """Each `embeds` in `own` must name a text among `known`, which has inherited ones."""
+    for name, declared in own.items():
+        if declared.embeds is None:
+            continue
+        source, place = known.get(declared.embeds), (*at, "properties", name, "embeds")
+        if source is None:
+            texts = [key for key, p in known.items() if p.type == "string"]
+            message = f'no property "{declared.embeds}" is declared'
+            advice = suggest(declared.embeds, texts, "declare it")
+            document.report(place, "unknown-property", message, advice)
+        elif source.type != "string":
+            message = f'"{declared.embeds}" is of type {source.type}, not string'
+            document.report(place, "type-mismatch", message, "name a text property")
+        elif source.hidden and not declared.hidden:
+            message = f'searching this would reveal the hidden "{declared.embeds}"'
+            advice = "mark the vector `hidden` too"
+            document.report(place, "hidden-property", message, advice)
+        else:
+            continue
+        declared.embeds = None
 
 
 def _unsuited_fields(declared: Property) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from kggen.manifest.document import Document, Location
 from kggen.manifest.fields import MAX_NAME_LENGTH, suggest
 from kggen.manifest.model import Manifest, Node, Property, Relationship
-from kggen.manifest.property_rules import check_property
+from kggen.manifest.property_rules import check_property, check_sources
 
 MAX_ANCESTORS = 16
 
@@ -54,7 +54,7 @@ def ancestors_of(label: str, manifest: Manifest) -> list[str]:
     return line
 
 
-def _check_name(name: str, at: Location, document: Document) -> None:
+def check_name(name: str, at: Location, document: Document) -> None:
     breaks_lines = any(unicodedata.category(c) in ("Cc", "Zl", "Zp") for c in name)
     if not name.strip() or breaks_lines or len(name) > MAX_NAME_LENGTH:
         advice = f"use 1 to {MAX_NAME_LENGTH} characters, and no control characters"
@@ -80,7 +80,7 @@ def _check_parent(label: str, manifest: Manifest, document: Document) -> None:
 
 def _check_node(label: str, node: Node, manifest: Manifest, document: Document) -> None:
     at = ("nodes", label)
-    _check_name(label, at, document)
+    check_name(label, at, document)
     ancestors = {name: manifest.nodes[name] for name in ancestors_of(label, manifest)}
     properties = dict(node.properties)
     for ancestor, parent in ancestors.items():
@@ -97,6 +97,7 @@ def _check_node(label: str, node: Node, manifest: Manifest, document: Document) 
                 document.report((*at, "key"), "duplicate-key", message, advice)
             node.key = []
     _check_properties(node.properties, at, document)
+    check_sources(node.properties, properties, at, document)
     node.key = [
         name
         for index, name in enumerate(node.key)
@@ -131,7 +132,7 @@ def _check_properties(
 ) -> None:
     for name, declared in properties.items():
         at = (*owner, "properties", name)
-        _check_name(name, at, document)
+        check_name(name, at, document)
         if name in _RESERVED_PROPERTIES:
             message = f'generated tools use the name "{name}" themselves'
             document.report(at, "invalid-name", message, "leave it out", on_key=True)
@@ -143,7 +144,7 @@ def _check_relationship(
 ) -> None:
     """Leaves the valid ends in `pairs`, however they were written."""
     at = ("relationships", name)
-    _check_name(name, at, document)
+    check_name(name, at, document)
     _check_properties(relationship.properties, at, document)
     ends: list[tuple[tuple[str, Location], ...]] = [
         tuple((label, (*at, "pairs", index, end)) for end, label in enumerate(pair))

@@ -43,6 +43,8 @@ class Catalog:
     labels: Mapping[str, str] = field(default_factory=dict)
     relationships: Mapping[str, str] = field(default_factory=dict)
     bound: Collection[str] = ()
+    vectors: Mapping[str, Collection[int]] = field(default_factory=dict)
+    """The dimensions of the vector properties, by name."""
     _loaded: dict[tuple[str, str], Any] = field(default_factory=dict, repr=False)
 
     def tool(self, name: str, offered: Collection[str]) -> Tool:

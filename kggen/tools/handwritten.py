@@ -13,10 +13,12 @@ from kggen.manifest.parameters import Parameter
 from kggen.runtime.catalog import Limits
 from kggen.runtime.tools.handwritten import Handwritten
 from kggen.tools import shapes
+from kggen.tools.formats import with_formats
 from kggen.tools.inferred import column_shape
 from kggen.tools.paging import add_paging
 from kggen.tools.parameters import declared_type, object_shape
 from kggen.tools.source import Source, read_source
+from kggen.tools.stale_vectors import STALE_VECTOR, stale_vectors
 from kggen.tools.tool import Context, ModelOf, Tool
 
 # What every vendor takes as the name of an argument.
@@ -59,23 +61,22 @@ def handwritten_tool(
     bound = _part(whole, written.bound)
     bound_model: Any = ModelOf("Bound", bound) if bound["properties"] else None
     columns = analysis.columns
+    plan = Handwritten(
+        cypher,
+        columns=tuple(
+            c.name for c in columns or () if analysis.nestable and not analysis.writes
+        ),
+        writes=written.writes,
+        own_transactions=analysis.own_transactions,
+        paged=written.paged,
+        bound=bound_model,
+    )
     return Tool(
         name=written.name,
         description=(written.description or "").strip()
         or written.name.replace("_", " "),
         arguments=arguments,
-        plan=Handwritten(
-            cypher,
-            columns=tuple(
-                c.name
-                for c in columns or ()
-                if analysis.nestable and not analysis.writes
-            ),
-            writes=written.writes,
-            own_transactions=analysis.own_transactions,
-            paged=written.paged,
-            bound=bound_model,
-        ),
+        plan=with_formats(plan, declared, inferred, context),
         row=(
             None
             if columns is None
@@ -104,6 +105,7 @@ def _report(
 ) -> None:
     # Without these, nothing is known of the statement, or it cannot run.
     waivable = CODES - {"syntax", "too-large", "several-statements", "undeclared-write"}
+    waivable |= {STALE_VECTOR}
     for index, code in enumerate(written.ignore):
         if code not in waivable:
             advice = suggest(
@@ -113,7 +115,8 @@ def _report(
             context.document.report(
                 (*at, "ignore", index), "invalid-value", message, advice
             )
-    for problem in analysis.problems:
+    stale = stale_vectors(source.text, analysis.parameters, context.graph)
+    for problem in (*analysis.problems, *(stale if analysis.writes else ())):
         if problem.code not in waivable or problem.code not in written.ignore:
             source.report(problem)
 

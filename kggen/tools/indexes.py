@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from kggen.manifest.model import Property
 from kggen.runtime.indexes import Index
 from kggen.tools.cypher_text import render
+from kggen.tools.search_indexes import SearchIndexes
 from kggen.tools.tool import Context
 
 
@@ -23,7 +24,7 @@ def indexes(context: Context) -> tuple[Index, ...]:
         found += _ranges(
             name, relationship.properties, "relationship_range", embedded=False
         )
-    return tuple(found)
+    return (*found, *SearchIndexes(context).indexes())
 
 
 def _ranges(

@@ -1,11 +1,14 @@
 """The tools that create, update and delete nodes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from kggen.manifest.graph import Graph, Label, Unique
 from kggen.runtime.tools import node_deletes, node_writes
+from kggen.runtime.tools.current_vectors import Embedding, WithVectors
 from kggen.tools import shapes
 from kggen.tools.cypher_text import render
+from kggen.tools.embeddings import on_create, on_update
 from kggen.tools.matching import MATCH, for_each_label
 from kggen.tools.tool import NODES, Context, Recipe, Statement, Tool
 
@@ -18,7 +21,7 @@ def create_node(context: Context) -> Tool:
         arguments=shapes.arguments(
             {"label": shapes.label_name(graph), "properties": shapes.PROPERTIES}
         ),
-        plan=node_writes.create_node,
+        plan=_with_vectors(node_writes.create_node, graph, on_create),
         rows_are_nodes=True,
         writes=True,
         idempotent=False,
@@ -35,7 +38,7 @@ def bulk_create_nodes(context: Context) -> Tool:
         name="bulk_create_nodes",
         description="Create many nodes of one label: all of them, or none.",
         arguments=shapes.arguments({"label": shapes.label_name(graph), "items": items}),
-        plan=node_writes.bulk_create_nodes,
+        plan=_with_vectors(node_writes.bulk_create_nodes, graph, on_create),
         row=shapes.record({"created": shapes.INTEGER}),
         writes=True,
         idempotent=False,
@@ -48,9 +51,8 @@ def update_node(context: Context) -> Tool:
 
     def write(label: Label, by_key: bool) -> str:
         family = [label, *(graph.labels[name] for name in label.descendants)]
-        return render(
-            "node_writes", "update", label, by_key, _guarded(graph, label, family)
-        )
+        guarded, vectors = _guarded(graph, label, family), on_update(graph, label)
+        return render("node_writes", "update", label, by_key, guarded, vectors)
 
     return Tool(
         name="update_node",
@@ -63,7 +65,7 @@ def update_node(context: Context) -> Tool:
             },
             remove=shapes.padded(shapes.array(shapes.TEXT)),
         ),
-        plan=node_writes.update_node,
+        plan=_with_vectors(node_writes.update_node, graph, on_update),
         rows_are_nodes=True,
         writes=True,
         destructive=True,
@@ -92,6 +94,14 @@ def delete_node(context: Context) -> Tool:
         destructive=True,
         statements=lambda: for_each_label(graph, "delete", write),
     )
+
+
+def _with_vectors(
+    plan: Any, graph: Graph, affected: Callable[[Graph, Label], tuple[Embedding, ...]]
+) -> Any:
+    labels = graph.labels.items()
+    found = {name: some for name, label in labels if (some := affected(graph, label))}
+    return WithVectors(plan, found) if found else plan
 
 
 def _creations(graph: Graph, count: str) -> Iterator[Statement]:

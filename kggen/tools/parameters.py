@@ -7,6 +7,7 @@ from kggen.manifest.document import Document, Location
 from kggen.manifest.fields import suggest
 from kggen.manifest.literals import check_bounds, check_literals, check_pattern
 from kggen.manifest.parameters import Parameter
+from kggen.runtime.tools.lucene import MAX_TEXT_LENGTH
 from kggen.tools import shapes
 from kggen.tools.inferred import argument_shape
 from kggen.tools.shapes import Shape
@@ -23,6 +24,8 @@ _FORMAT_PATTERNS = {
     "email": r"^[^@\s]+@[^@\s]+$",
     "uri": r"^[A-Za-z][A-Za-z0-9+.-]*:\S*$",
 }
+# A caller gives text, and the statement gets this.
+_TEXT_FORMATS = {"lucene": types.STRING, "embedding": types.list_of(types.FLOAT)}
 _NUMBER_RULES = (
     "minimum",
     "maximum",
@@ -46,6 +49,8 @@ def declared_type(declared: Parameter, inferred: types.Type | None) -> types.Typ
     JSON has no dates, so a declared string is a date where the statement needs one.
     """
     inferred = inferred or types.ANY
+    if declared.format in _TEXT_FORMATS:
+        return _TEXT_FORMATS[declared.format]
     named = [name for name in declared.type if name != "null"]
     kind = _FORMAT_KINDS.get(declared.format or "") or (
         _KINDS[named[0]] if len(named) == 1 else inferred.kind
@@ -85,6 +90,12 @@ def parameter_shape(
     if declared is None:
         return argument_shape(inferred or types.ANY)
     settled = declared_type(declared, inferred)
+    if declared.format in _TEXT_FORMATS:
+        settled = types.STRING
+        if set(declared.type) - {"string", "null"}:
+            message = f"`format: {declared.format}` is for text"
+            advice = "use `type: string`; for a list, put the format under `items`"
+            document.report((*at, "type"), "invalid-value", message, advice)
     shape = argument_shape(settled)
     if len([name for name in declared.type if name != "null"]) > 1:
         advice = "choose one, or leave `type` out"
@@ -162,12 +173,13 @@ def _with_rules(
     shape: Shape, declared: Parameter, at: Location, document: Document
 ) -> Shape:
     given = declared.model_dump(by_alias=True, exclude_none=True)
+    known = [*_FORMAT_KINDS, *_FORMAT_PATTERNS, *_TEXT_FORMATS]
     if declared.format in _FORMAT_PATTERNS:
         given.setdefault("pattern", _FORMAT_PATTERNS[declared.format])
-    elif declared.format and declared.format not in _FORMAT_KINDS:
-        advice = suggest(
-            declared.format, [*_FORMAT_KINDS, *_FORMAT_PATTERNS], "use `pattern`"
-        )
+    elif declared.format == "lucene":
+        given.setdefault("maxLength", MAX_TEXT_LENGTH)
+    elif declared.format and declared.format not in known:
+        advice = suggest(declared.format, known, "use `pattern`")
         message = f'kggen does not enforce the format "{declared.format}"'
         document.report(
             (*at, "format"), "unknown-format", message, advice, severity="warning"

@@ -1,7 +1,37 @@
 """Failures that read the same on every engine."""
 
+import re
+
 from ..errors import ToolError
 from ..plan import Query
+from ..vectors import masked_text
+
+_NO_INDEX = (
+    r"(?i)no such (fulltext|vector) schema index: (.*)"
+    r"|no (fulltext|vector) index named '(.*?)'\."
+)
+_OTHER_DIMENSIONS = (
+    r"(?i)query (?:vector|dimension)\D*(\d+)\D*?(?:indexed|store)\D*(\d+)"
+)
+
+
+def database_error(said: str) -> ToolError:
+    """The database's own words, unless there is a fix to name."""
+    if found := re.search(_NO_INDEX, said):
+        kind, name = (part for part in found.groups() if part is not None)
+        message = (
+            f'The database has no {kind.lower()} index "{name}". The program must run '
+            "setup(), which creates those that the manifest declares."
+        )
+        return ToolError("unavailable", message)
+    if found := re.search(_OTHER_DIMENSIONS, said):
+        message = (
+            f"The query's vector has {found[1]} dimensions, and the index has "
+            f"{found[2]}. The program must use the model that made the stored vectors, "
+            "or drop the index and run setup()."
+        )
+        return ToolError("unavailable", message)
+    return ToolError("database", masked_text(said, least=3))
 
 
 def timed_out(query: Query) -> ToolError:

@@ -11,7 +11,8 @@ from ..errors import ToolError, shorten
 from ..plan import BATCH_ROWS, Plan, Query, Table, complete
 from ..values import PropertyName
 from . import kglite_dialect as dialect
-from .failures import timed_out, too_large
+from . import kglite_search as search
+from .failures import database_error, timed_out, too_large
 from .kglite_store import Opened, Store
 from .kglite_values import from_store, to_store
 
@@ -107,20 +108,21 @@ def _run(opened: Opened, query: Query, writes: bool) -> Table:
             "timeout_ms": max(1, int(1000 * query.timeout_s)),
             "max_work_units": work,
         }
+    cypher = search.prepared(session, translated.cypher)
     learnt: set[str] = set()
     while True:
         try:
             run = session.execute if writes else session.cypher
-            return _table(
-                run(translated.cypher, params=params, **limits),
-                query,
-                translated,
-                is_ours,
-            )
+            result = run(cypher, params=params, **limits)
+            return _table(result, query, translated, is_ours)
         except kglite.SchemaError as error:
             if str(error) in learnt or not _learn_property(session, str(error)):
                 raise
             learnt.add(str(error))
+        except kglite.CypherExecutionError as error:
+            if not (writes and search.index_without_text(session, cypher, str(error))):
+                raise
+            return Table((), [])
 
 
 def _table(
@@ -190,4 +192,4 @@ def _failure(error: Exception, query: Query) -> ToolError:
         return ToolError("conflict", f"{said} Nothing was changed.")
     if isinstance(error, kglite.ReadOnlyError):
         return ToolError("refused", "This tool only reads, and the statement writes.")
-    return too_large() if "max_work_units" in said else ToolError("database", said)
+    return too_large() if "max_work_units" in said else database_error(said)

@@ -10,7 +10,7 @@ from ..errors import ToolError
 from ..plan import Plan, Query
 from ..results import Answer
 from ..validation import names_of, plain, validate_model
-from ..visible import unwrapped
+from ..visible import unwrapped, without_vectors
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Handwritten:
 
     def __call__(self, call: Call, arguments: Any) -> Plan[Answer]:
         params = _parameters(arguments) | self._bound_parameters(call)
+        bound_lengths = yield from self.prepare(call, params)
         size, offset = call.limits.max_rows, None
         if self.paged:
             offset = params["offset"] = params["offset"] or 0
@@ -38,8 +39,13 @@ class Handwritten:
             autocommit=self.own_transactions,
         )
         is_asked = self.paged and arguments.offset is not None
-        visible = unwrapped(table, call.catalog)
+        visible = without_vectors(unwrapped(table, call.catalog), call, bound_lengths)
         return Answer.page(visible, size, offset=offset, asked_for_page=is_asked)
+
+    def prepare(self, call: Call, params: dict[str, Any]) -> Plan[tuple[int, ...]]:
+        """Change `params` into what is bound; give the lengths of any vectors there."""
+        yield from ()
+        return ()
 
     def _bound_parameters(self, call: Call) -> dict[str, Any]:
         if self.bound is None:

@@ -15,7 +15,7 @@ from ..plan import Plan, Query
 from ..results import Answer
 from ..scalars import FIELD_TYPES
 from ..validation import read_value
-from ..visible import unwrapped
+from ..visible import unwrapped, without_vectors
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,8 @@ def run_checked(
     columns = [c.name for c in analysis.columns or () if analysis.nestable]
     text = cypher if call.bare else cypher[: analysis.end]
     table = yield Query(text, params, analysis.writes, columns, max_rows=size + 1)
-    return Answer.page(unwrapped(table, call.catalog, keep_undeclared=True), size)
+    visible = unwrapped(table, call.catalog, keep_undeclared=True)
+    return Answer.page(without_vectors(visible, call), size)
 
 
 def typed_parameters(

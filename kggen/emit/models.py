@@ -8,7 +8,7 @@ from typing import Any
 from datamodel_code_generator import GenerateConfig, generate
 
 from kggen.emit.annotations import NAMED_TYPES
-from kggen.emit.python_source import Imports
+from kggen.emit.python_source import Imports, source
 from kggen.naming import allocate, class_name, field_name
 from kggen.tools.shapes import Shape
 
@@ -42,6 +42,14 @@ _IMPORTED = (
     "Tool",
 )
 
+_ADDED_NAMES = {
+    "Field": "pydantic",
+    "Annotated": "typing",
+    "one_of": _SCALARS,
+    "Date": _SCALARS,
+}
+_READ_FROM_TEXT = {"Date", "DateTime", "LocalDateTime", "Time", "LocalTime", "Duration"}
+
 _SETTINGS: dict[str, Any] = {
     "input_file_type": "jsonschema",
     "output_model_type": "pydantic_v2.BaseModel",
@@ -56,6 +64,7 @@ _SETTINGS: dict[str, Any] = {
     "enum_field_as_literal": "all",
     "skip_root_model": True,
     "strict_refs": True,
+    "keep_singular_words_in_item_names": True,
     "allow_remote_refs": False,
     "formatters": [],
 }
@@ -70,7 +79,7 @@ def model_classes(models: dict[str, Shape], imports: Imports) -> str:
     module = ast.parse(
         str(generate(json.dumps({"$defs": schemas.defined}), config=config))
     )
-    classes = _Tidy(module).classes()
+    classes = _Tidy(module, schemas.stand_ins).classes()
     used = {
         node.id for c in classes for node in ast.walk(c) if isinstance(node, ast.Name)
     }
@@ -78,8 +87,8 @@ def model_classes(models: dict[str, Shape], imports: Imports) -> str:
         if isinstance(statement, ast.ImportFrom) and statement.module:
             for name in (alias.name for alias in statement.names if alias.name in used):
                 imports.add(".names" if name in NAMED_TYPES else statement.module, name)
-    if "Field" in used:
-        imports.add("pydantic", "Field")
+    for name in used & _ADDED_NAMES.keys():
+        imports.add(_ADDED_NAMES[name], name)
     return "\n\n\n".join(map(ast.unparse, classes))
 
 
@@ -91,6 +100,8 @@ class _Schemas:
         self.field_names: list[str] = []
         self._taken = [*_IMPORTED, *models]
         self._nested: dict[str, str] = {}
+        self.stand_ins: dict[str, str] = {}
+        """Type names given to the generator, and the source that replaces each."""
         for name, shape in models.items():
             self._define(name, shape)
 
@@ -125,6 +136,16 @@ class _Schemas:
         kept |= _number_rules(shape)
         if shape.get("title") in NAMED_TYPES:
             return {"type": "string", "customTypePath": f"names.{shape['title']}"}
+        if "enum" in shape and (format == "date" or kind == "number"):
+            # Literal takes neither dates nor floats.
+            base, name = "Date" if format else "float", f"OneOf{len(self.stand_ins)}"
+            members = source(tuple(shape["enum"]), Imports())
+            self.stand_ins[name] = (
+                f"Annotated[{base}, one_of{members.replace(',)', ')')}]"
+            )
+            return _typed(
+                {key: kept[key] for key in ("type", "default") if key in kept}, name
+            )
         if format in _FORMAT_TYPES:
             return _typed(kept | {"type": "string"}, _FORMAT_TYPES[format])
         if "properties" in shape:
@@ -161,13 +182,15 @@ def _number_rules(shape: Shape) -> dict[str, float]:
 class _Tidy(ast.NodeTransformer):
     """Leaves only classes: no settings, which the base class has, and no aliases."""
 
-    def __init__(self, module: ast.Module) -> None:
+    def __init__(self, module: ast.Module, stand_ins: dict[str, str]) -> None:
         self._body = module.body
         self._aliases = {
             ast.unparse(statement.targets[0]): statement.value.args[1]
             for statement in module.body
             if isinstance(statement, ast.Assign)
             and isinstance(statement.value, ast.Call)
+        } | {
+            name: ast.parse(text, mode="eval").body for name, text in stand_ins.items()
         }
 
     def classes(self) -> list[ast.ClassDef]:
@@ -187,8 +210,12 @@ class _Tidy(ast.NodeTransformer):
         self.generic_visit(node)
         if ast.unparse(node.annotation) == "Any | None":
             node.annotation = ast.Name("Any")
-        if isinstance(node.value, ast.List | ast.Dict):
-            # Linters take a bare list for one that instances share.
-            default = ast.keyword("default", node.value)
-            node.value = ast.Call(ast.Name("Field"), [], [default])
+        names = {n.id for n in ast.walk(node.annotation) if isinstance(n, ast.Name)}
+        default = ast.unparse(node.value) if node.value else "None"
+        if default[0] in "[{" or (default != "None" and names & _READ_FROM_TEXT):
+            # Checkers object to a shared list, and to text that only becomes a date.
+            annotated = (
+                f"Annotated[{ast.unparse(node.annotation)}, Field(default={default})]"
+            )
+            node.annotation, node.value = ast.parse(annotated, mode="eval").body, None
         return node

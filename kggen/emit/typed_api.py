@@ -129,6 +129,8 @@ def _rows(compilation: Compilation, layout: Layout) -> str:
         for t in compilation.tools
         if t.row and t.name in layout.tool_rows
     }
+    if layout.label_rows:
+        imports.add("typing", "Any")
     if rows:
         imports.add("kggen.runtime.rows", "Row")
     classes = {name: list(_columns(row, layout, imports)) for name, row in rows.items()}

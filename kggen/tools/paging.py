@@ -1,7 +1,9 @@
 """A `paged` tool's statement, with the clauses that make pages of it."""
 
+import re
+
 from kggen.cypher.analysis import Analysis
-from kggen.cypher.lexer import quote_name
+from kggen.cypher.lexer import quote_name, tokenize
 from kggen.manifest.document import Document, Location
 
 _PAGE = "SKIP $offset LIMIT $page_size"
@@ -39,17 +41,29 @@ def add_paging(text: str, analysis: Analysis, at: Location, document: Document) 
 
 def _total_order(statement: str, analysis: Analysis, order_end: int) -> str:
     """Rows that tie could change places between calls, so the columns break ties."""
-    columns = analysis.columns or ()
-    keys = (
-        (
-            quote_name(column.name)
-            if column.aliased
-            else statement[column.start : column.end]
-        )
-        for column in columns
-    )
-    # One column that ends the order needs no repeating.
-    extra = "".join(
-        f", {key}" for key in keys if not statement[:order_end].endswith(f"BY {key}")
-    )
+    sorted_by, extra = _sort_keys(statement[:order_end]), ""
+    for column in analysis.columns or ():
+        expression = statement[column.start : column.end]
+        key = quote_name(column.name) if column.aliased else expression
+        if sorted_by.isdisjoint({key, expression}):
+            extra += f", {key}"
     return statement[:order_end] + extra + statement[order_end:]
+
+
+def _sort_keys(text: str) -> set[str]:
+    """The expressions of the ORDER BY that `text` ends with."""
+    keys: set[str] = set()
+    depth, end = 0, len(text)
+    for token in reversed(tokenize(text)):
+        word = token.text.upper()
+        depth += (word in (")", "]", "}")) - (word in ("(", "[", "{"))
+        if depth == 0 and word in (",", "BY"):
+            keys.add(
+                re.sub(
+                    r"(?i)\s+(asc|desc)(ending)?$", "", text[token.end : end].strip()
+                )
+            )
+            end = token.start
+            if word == "BY":
+                break
+    return keys

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from kggen.manifest.model import Manifest, Temporal
+from kggen.manifest.model import HandwrittenTool, Manifest, Temporal
 
 _FLAG = r"^([Yy]([Ee][Ss])?|[Nn][Oo]?|[Oo]([Nn]|[Ff][Ff])|[Tt]([Rr][Uu][Ee])?|[Ff]([Aa][Ll][Ss][Ee])?)$"
 _BOUNDS = {"gt": "exclusiveMinimum", "le": "maximum"}
@@ -48,6 +48,9 @@ class _AsYamlReadsIt(GenerateJsonSchema):
         if schema["cls"] is Temporal:
             entity = section["properties"]["entity"]
             section["properties"]["entity"] = {"anyOf": [entity, entity["items"]]}
+        if schema["cls"] is HandwrittenTool:  # KGLite's lists them by name
+            by_name = {"type": "object", "additionalProperties": {"type": "object"}}
+            section["properties"]["parameters"]["anyOf"].append(by_name)
         return section if schema["cls"] is Manifest else _or_empty(section)
 
     def field_title_should_be_set(self, schema: Any) -> bool:

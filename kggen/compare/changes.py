@@ -1,8 +1,7 @@
 """What differs between two compiled manifests, for callers and for the database."""
 
 import json
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Collection, Iterator
 
 from kggen.compare.shape_changes import (
     Change,
@@ -35,8 +34,8 @@ def caller_changes(old: Compilation, new: Compilation) -> list[Change]:
         changes += _tool_changes(before[name], after[name], old.limits, new.limits)
     changes += _membership(old.toolsets, new.toolsets, "toolset")
     for name in (name for name in old.toolsets if name in new.toolsets):
-        members = (dict.fromkeys(c.toolsets[name]) for c in (old, new))
-        changes += _membership(*members, f"toolset {name}: tool")
+        noun = f"toolset {name}: tool"
+        changes += _membership(old.toolsets[name], new.toolsets[name], noun)
     changes += _limit_changes(old.limits, new.limits, "limit ")
     in_schema = list(_schema_changes(old.graph, new.graph, set(before) & set(after)))
     if not any(map(_shows_schema, old.tools)):
@@ -55,7 +54,7 @@ def _shows_schema(tool: Tool) -> bool:
 
 
 def _membership(
-    before: Mapping[str, Any], after: Mapping[str, Any], noun: str
+    before: Collection[str], after: Collection[str], noun: str
 ) -> Iterator[Change]:
     for name in before:
         if name not in after:

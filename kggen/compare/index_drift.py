@@ -9,23 +9,29 @@ from kggen.importers.draft import Draft
 from kggen.manifest.document import Location
 from kggen.runtime.indexes import Index
 from kggen.survey.catalog import Rule
-from kggen.survey.database import Database, is_internal
+from kggen.survey.database import Database, is_users
 
 
 def index_drift(compilation: Compilation, database: Database) -> Iterator[Finding]:
-    rules = [r for r in database.rules if not all(map(is_internal, r.owners))]
+    rules = database.rules
     accounted: set[Rule] = set()
     for index in compilation.indexes:
-        serving = [rule for rule in rules if _serves(rule, index)]
-        accounted.update(serving)
-        if index.embedded or not database.engine.embedded:
-            yield from _faults(index, serving, compilation)
+        is_replaced = database.engine.embedded and not index.embedded
+        accounted.update(rule for rule in rules if _serves(rule, index))
+        for needed in index.stand_ins if is_replaced else [index]:
+            serving = [rule for rule in rules if _serves(rule, needed)]
+            accounted.update(serving)
+            section = (
+                "nodes" if index.owner in compilation.graph.labels else "relationships"
+            )
+            at = (section, index.owner, "properties", index.properties[0])
+            yield from _faults(needed, serving, at)
     # KGLite lists the index of a constraint as if it stood alone.
     backed = {
         (rule.owners, frozenset(rule.properties)) for rule in rules if rule.is_unique
     }
     draft = Draft(compilation.manifest.model_copy(deep=True))
-    for rule in rules:
+    for rule in filter(is_users, rules):
         is_backing = (
             rule.kind == "range" and (rule.owners, frozenset(rule.properties)) in backed
         )
@@ -45,24 +51,16 @@ def _serves(rule: Rule, index: Index) -> bool:
     return is_alike and set(rule.properties) == set(index.properties)
 
 
-def _faults(
-    index: Index, serving: list[Rule], compilation: Compilation
-) -> Iterator[Finding]:
-    graph = compilation.graph
-    section = "nodes" if index.owner in graph.labels else "relationships"
-    at: Location = (section, index.owner, "properties", index.properties[0])
+def _faults(index: Index, serving: list[Rule], at: Location) -> Iterator[Finding]:
     wanted = Rule(index.kind, (index.owner,), index.properties, name=index.name)
     if not serving:
         code = "missing-constraint" if wanted.is_constraint else "missing-index"
         advice = f"run setup(), or: {index.cypher}"
         yield Finding("contradicts", at, code, f"the database has no {wanted}", advice)
         return
-    rule = serving[0]
-    owner = graph.labels.get(index.owner) or graph.relationships[index.owner]
-    dimensions = owner.properties[index.properties[0]].dimensions
-    covers = index.owner in rule.owners and set(index.properties) <= set(
-        rule.properties
-    )
+    rule, dimensions = serving[0], index.dimensions
+    has_owner = not {index.owner, *index.ancestors}.isdisjoint(rule.owners)
+    covers = has_owner and set(index.properties) <= set(rule.properties)
     if index.name and not (covers and rule.kind == index.kind):
         problem = f"is not the {wanted} that the tools need"
     elif dimensions and rule.dimensions not in (None, dimensions):

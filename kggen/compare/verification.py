@@ -32,7 +32,7 @@ def verify(
     progress: Progress,
 ) -> Verification:
     findings = list(index_drift(compilation, database))
-    statements = whole_statements(compilation)
+    statements = whole_statements(compilation, database.engine.embedded)
     scope = counted(len(statements), "explained", "statements")
     # Without `nodes` the manifest makes no claim about the data.
     if compilation.graph.labels:

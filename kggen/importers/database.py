@@ -17,14 +17,14 @@ from kggen.survey.census import (
     pattern_of,
     take_census,
 )
-from kggen.survey.database import Database, is_internal
+from kggen.survey.database import Database, is_internal, is_users
 from kggen.survey.stretches import SAMPLE_REACH
 
 
 def read(
     database: Database, sample: int | None, progress: Progress, draft: Draft
 ) -> None:
-    rules = [r for r in database.rules if not all(map(is_internal, r.owners))]
+    rules = list(filter(is_users, database.rules))
     census = take_census(database, sample, progress)
     labels = census.by_label()
     if internal := sorted(filter(is_internal, labels)):

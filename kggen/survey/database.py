@@ -47,7 +47,9 @@ class Database:
         return self.engine.embedded and not is_ours
 
     def property_name(self, key: str) -> str | None:
-        """The user's name for what `keys()` lists; None for the engine's own keys."""
+        """The user's name for what `keys()` lists; None for the engine's or kggen's own."""
+        if key.startswith("_kggen"):
+            return None
         if not self.engine.embedded or self.is_foreign_store:
             return key
         return None if key in SPECIAL_NAMES else public_name(key)
@@ -74,6 +76,12 @@ def _has_unsaved_writes(address: str) -> bool:
     log = Path(f"{address}-wal")
     is_store = "://" not in address and log.is_file()
     return is_store and log.stat().st_size > _LOG_HEADER_BYTES
+
+
+def is_users(rule: Rule) -> bool:
+    """Not one that Neo4j's apps, or the fact tools, make for themselves."""
+    is_ours = any(name.startswith("_kggen") for name in rule.properties)
+    return not (is_ours or all(map(is_internal, rule.owners)))
 
 
 def is_internal(label: str) -> bool:

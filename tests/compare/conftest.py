@@ -39,6 +39,12 @@ class Site:
         assert status == 0, self.err
         return self.manifest.read_text()
 
+    def keep_one_tool(self):
+        """Neo4j is slow to plan all the others."""
+        self.manifest.write_text(
+            self.manifest.read_text() + "generate: get_graph_schema"
+        )
+
     def verify(self, *options):
         return self.kggen("verify", self.manifest, "--db", self.address, *options)
 

@@ -134,6 +134,13 @@ def test_the_statements_that_the_database_needs(diff):
     assert "Person(nick); drop it first" in text and "(n.nick) IS UNIQUE;" in text
 
 
+def test_a_search_index_that_changes_is_made_again(diff):
+    old = edited("nick: string", "nick: {type: vector, dimensions: 2, index: faces}")
+    status, text = diff(old.replace("dimensions: 2", "dimensions: 3"), old=old)
+    assert status == 1 and "had 2 dimensions and now has 3" in text
+    assert "DROP INDEX faces IF EXISTS;\n  CREATE VECTOR INDEX faces" in text
+
+
 def test_github_annotations(diff):
     status, text = diff(edited("films", "movies"), "--format", "github")
     assert status == 1 and "title=breaking::tool films is gone" in text

@@ -70,7 +70,7 @@ def test_a_sample_spans_the_graph_and_says_so(site):
         "UNWIND range(1, 9000) AS i CREATE (:A {k: i})-[:R]->(:B)",
         "MATCH (a:A {k: 2000}) REMOVE a.k SET a.rare = true WITH a "
         "CREATE (a)-[:R]->(:C) WITH a MATCH (last:A {k: 9000}) SET last.late = 1",
-        "UNWIND range(1, 3000) AS i MATCH (a:A {k: 1}) CREATE (a)-[:R]->(a)",
+        "MATCH (a:A {k: 1}) UNWIND range(1, 3000) AS i CREATE (a)-[:R]->(a)",
         "CREATE CONSTRAINT FOR (a:A) REQUIRE a.k IS UNIQUE",
     )
     text = site.init("--sample", "40")
@@ -83,6 +83,7 @@ def test_a_sample_spans_the_graph_and_says_so(site):
     # A server remembers the names of other tests' properties too.
     assert f"not sampled: {'' if site.kind == 'neo4j' else 'rare'}" in site.err
     assert "Reading 40 of 9,000 A nodes" in site.err
+    site.keep_one_tool()
     assert site.verify() == 1 and "rare is stored in 1 A node" in site.out
     assert site.verify("--sample", "40") == 0 and "a sample of A, B, R" in site.out
 
@@ -105,6 +106,7 @@ def test_what_a_manifest_cannot_hold_is_named_and_is_no_drift(site):
         "CREATE (a:`A``) x` {p: 'a', q: 1, _score: 1})-[:`R]` {w: 1}]->(a), (a)-[:LOOSE]->()"
         "CREATE (:_Bloom_Scene_ {id: 1}), (:B {p: 'b'})",
         "CREATE INDEX both FOR (n:`A``) x`) ON (n.p, n.q)",
+        "CREATE FULLTEXT INDEX ours FOR (n:B) ON EACH [n.p, n._kggen_names]",
         "CREATE TEXT INDEX words FOR (n:B) ON (n.p)",
         "CREATE FULLTEXT INDEX everything FOR (n:`A``) x`|B) ON EACH [n.p]",
         "CREATE CONSTRAINT once FOR ()-[r:`R]`]-() REQUIRE r.w IS UNIQUE",
@@ -112,9 +114,12 @@ def test_what_a_manifest_cannot_hold_is_named_and_is_no_drift(site):
     )
     data = yaml.safe_load(site.init())
     assert list(data["nodes"]) == ["A`) x", "B", "Planned"]
-    assert data["nodes"]["B"]["properties"]["p"]["fulltext"] == "everything"
+    assert data["nodes"]["B"]["properties"] == {
+        "p": {"type": "string", "fulltext": "everything"}
+    }
     for lost in ("both", "words", "once", "_score", "LOOSE", "_Bloom_Scene_"):
         assert lost in site.err
+    site.keep_one_tool()
     assert site.verify() == 0, site.out
 
 

@@ -22,6 +22,9 @@ CHANGES = [
         "(:Person)-[:DIRECTED]->(:Person)",
     ),
     ("DROP CONSTRAINT person_email", "missing-constraint", "Person(email)"),
+    ("DROP INDEX plots", "missing-index", "fulltext index plots"),
+    ("DROP INDEX similar", "wrong-index", "similar on Film(good) is not the vector"),
+    ("CREATE INDEX similar FOR (n:Film) ON (n.good)", None, None),
     ("DROP INDEX by_birth", "missing-index", "Person(born)"),
     ("CREATE INDEX by_day FOR (n:Film) ON (n.out)", "undeclared-index", "by_day"),
     (
@@ -40,16 +43,18 @@ def found(site, *options):
 def test_it_is_clean_until_the_graph_changes(site):
     site.run(DATA, *SCHEMA)
     lines = site.init().split("\n")
+    site.keep_one_tool()
     assert found(site) == (0, [])
     site.run(*(cypher for cypher, _, _ in CHANGES))
     status, diagnostics = found(site)
-    assert status == 1 and len(diagnostics) == len(CHANGES), site.out
-    for _, code, says in CHANGES:
+    expected = [(code, says) for _, code, says in CHANGES if code]
+    assert status == 1 and len(diagnostics) == len(expected), site.out
+    for code, says in expected:
         (match,) = [
             d for d in diagnostics if d["code"] == code and says in d["message"]
         ]
         assert match["severity"] == "error"
-        if code == "missing-index":
+        if says == "Person(born)":
             assert lines[match["line"] - 1].strip().startswith("born:")
 
 

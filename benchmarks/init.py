@@ -1,19 +1,14 @@
-"""`kggen init` on a graph of 100,000 nodes and on one of 1,000,000, side by side.
+"""`kggen init` on a graph of 100,000 nodes and on one of 1,000,000, on each engine."""
 
-python -m benchmarks.init [--embedded]
-"""
-
-import argparse
 import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
-from contextlib import ExitStack, closing
+from contextlib import closing
 from multiprocessing import get_context
-from pathlib import Path
 
+from benchmarks.support import Figure, workspace
 from kggen.runtime.engines import open_engine
 from kggen.runtime.plan import Query
 from tests.support.neo4j_server import Neo4jServer
@@ -52,7 +47,7 @@ def grow(address: str, have: int, want: int) -> None:
 
 def run_once(*arguments: str) -> tuple[float, float]:
     """Seconds and peak megabytes of a whole kggen process."""
-    command = [str(Path(sys.executable).with_name("kggen")), *arguments]
+    command = [sys.executable, "-m", "kggen", *arguments]
     started = time.perf_counter()
     process = subprocess.Popen(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
@@ -65,39 +60,39 @@ def run_once(*arguments: str) -> tuple[float, float]:
     return time.perf_counter() - started, usage.ru_maxrss / per_megabyte
 
 
-def measure(address: str, manifest: str) -> int:
+def on_engine(engine: str, address: str) -> list[Figure]:
+    manifest = str(workspace() / f"{engine}.yaml")
+    init = ("init", "--from", address, "-o", manifest, "--force")
     medians, peak = [], 0.0
     for have, size in zip((0, *SIZES), SIZES, strict=False):
         # In a process of its own, since a child inherits its parent's peak memory.
         with get_context("spawn").Pool(1) as pool:
             pool.apply(grow, (address, have, size))
-        init = ("init", "--from", address, "-o", manifest, "--force")
-        first, *runs = [run_once(*init) for _ in range(RUNS + 1)]
+        run_once(*init)
+        runs = [run_once(*init) for _ in range(RUNS)]
         medians.append(statistics.median(seconds for seconds, _ in runs))
         peak = max(megabytes for _, megabytes in runs)
-        verify_s, _ = run_once("verify", manifest, "--db", address)
-        print(
-            f"{size:>9,} nodes: init {medians[-1]:.2f} s (first run {first[0]:.2f} s), "
-            f"{peak:.0f} MB; verify, which reads everything, {verify_s:.2f} s"
-        )
-    ratio = medians[1] / medians[0]
-    print(f"Ten times the nodes take {ratio:.2f} times as long.")
-    print(f"Targets: under {MAX_RATIO} times, and under {MAX_MEGABYTES} MB.")
-    return int(ratio >= MAX_RATIO or peak >= MAX_MEGABYTES)
+    small, large = medians
+    verify_s, _ = run_once("verify", manifest, "--db", address)
+    work = f"on {SIZES[1]:,} nodes, {engine}"
+    return [
+        Figure(
+            f"`init` {work}, against {SIZES[0]:,}",
+            f"{large / small:.2f}x the cost ({large:.2f} against {small:.2f} s)",
+            f"under {MAX_RATIO}x",
+            large / small < MAX_RATIO,
+        ),
+        Figure(
+            f"Peak memory of `init` {work}",
+            f"{peak:.0f} MB",
+            f"under {MAX_MEGABYTES} MB",
+            peak < MAX_MEGABYTES,
+        ),
+        Figure(f"`verify`, reading everything, {work}", f"{verify_s:.1f} s"),
+    ]
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--embedded", action="store_true", help="KGLite, not Neo4j")
-    options = parser.parse_args()
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        if options.embedded:
-            address = str(folder / "graph.kgl")
-        else:
-            address = stack.enter_context(Neo4jServer(memory_mb=1536)).uri
-        return measure(address, str(folder / "schema.yaml"))
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+def measure() -> list[Figure]:
+    with Neo4jServer(memory_mb=1536) as server:
+        figures = on_engine("Neo4j", server.uri)
+    return figures + on_engine("KGLite", str(workspace() / "graph.kgl"))

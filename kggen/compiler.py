@@ -8,15 +8,19 @@ from kggen.diagnostics import Diagnostic, has_errors
 from kggen.manifest.document import Document, Location, Unreadable
 from kggen.manifest.fields import suggest
 from kggen.manifest.graph import Graph
+from kggen.manifest.kglite import is_kglite, roots_from
 from kggen.manifest.load import load_manifest
 from kggen.manifest.model import Manifest
 from kggen.naming import GRAPH_MEMBERS, method_name
 from kggen.runtime.catalog import Limits
 from kggen.runtime.indexes import Index
+from kggen.tools import bundled
 from kggen.tools.checker_schema import checker_schema
+from kggen.tools.csv_format import with_csv
 from kggen.tools.generated import chosen_names, generated_tools
 from kggen.tools.handwritten import handwritten_tool
 from kggen.tools.indexes import indexes
+from kggen.tools.kglite_statements import kglite_tool
 from kggen.tools.tool import Context, Tool
 
 _TOOL_NAME = r"[A-Za-z][A-Za-z0-9_-]{0,63}"
@@ -38,19 +42,34 @@ class Compilation:
         return not has_errors(self.diagnostics)
 
 
-def compile_manifest(path: Path) -> Compilation:
+def compile_manifest(path: Path, output: Path | None = None) -> Compilation:
+    """`output` is the package's folder, from which it must find its source roots."""
     try:
         document = Document.read(path)
     except Unreadable as error:
         empty = Manifest()
         return Compilation([error.diagnostic], empty, Graph(empty), _limits(empty))
     manifest = load_manifest(document)
+    if output and manifest.source_roots and not has_errors(document.diagnostics):
+        manifest.source_roots = roots_from(output, path, manifest.source_roots)
     context = Context(manifest, Graph(manifest), _limits(manifest), document)
     context = replace(context, generated=chosen_names(context))
-    tools = generated_tools(context)
-    generated = [tool.name for tool in tools]
-    tools += _handwritten_tools(context, generated)
-    toolsets = _toolsets(context, [*generated, *(tool.name for tool in manifest.tools)])
+    overrides = bundled.read_overrides(context)
+    offered = [
+        n for n in context.generated if bundled.is_offered(n, manifest, overrides)
+    ]
+    context = replace(context, generated=tuple(offered))
+    owners = dict.fromkeys(GRAPH_MEMBERS, "a member of the graph object")
+    tools = _generated_tools(context, overrides, owners)
+    handwritten = _handwritten_tools(context, owners)
+    tools += bundled.offered_handwritten(handwritten, manifest, overrides)
+    # A tool that has errors is still known by its name.
+    faulty = {t.name for t in manifest.tools if t.is_cypher} - {
+        t.name for t in handwritten
+    }
+    known = [*(tool.name for tool in tools), *sorted(faulty)]
+    bundled.check_allow_list(context, known)
+    toolsets = _toolsets(context, known)
     needed = tuple(
         dict.fromkeys([*indexes(context), *(i for t in tools for i in t.indexes)])
     )
@@ -70,25 +89,39 @@ def _limits(manifest: Manifest) -> Limits:
     return limits._replace(default_rows=min(limits.default_rows, limits.max_rows))
 
 
-def _handwritten_tools(context: Context, generated: list[str]) -> list[Tool]:
+def _generated_tools(
+    context: Context, overrides: bundled.Overrides, owners: dict[str, str]
+) -> list[Tool]:
+    tools = generated_tools(context)
+    renamed = {name for name, (entry, _) in overrides.items() if entry.rename}
+    owners |= {t.name: "a generated tool" for t in tools if t.name not in renamed}
+    for entry, at in (overrides[t.name] for t in tools if t.name in overrides):
+        if entry.rename:
+            _claim_name(entry.rename, (*at, "rename"), owners, context.document)
+        _check_description(entry.description, at, context.document)
+    return [bundled.overridden(tool, overrides) for tool in tools]
+
+
+def _handwritten_tools(context: Context, owners: dict[str, str]) -> list[Tool]:
     schema = checker_schema(context.graph) if context.manifest.tools else None
-    owners = dict.fromkeys(generated, "a generated tool")
-    owners |= dict.fromkeys(GRAPH_MEMBERS, "a member of the graph object")
+    compile_tool = kglite_tool if is_kglite(context.document) else handwritten_tool
     tools = []
     for index, written in enumerate(context.manifest.tools):
+        if not written.is_cypher:
+            continue
         at = ("tools", index)
         _claim_name(written.name, (*at, "name"), owners, context.document)
-        if len(written.description or "") > _LONGEST_DESCRIPTION:
-            message = (
-                f"some hosts refuse more than {_LONGEST_DESCRIPTION} characters here"
-            )
-            place, advice = (*at, "description"), "move details to `instructions`"
-            context.document.report(
-                place, "long-description", message, advice, severity="warning"
-            )
-        if tool := handwritten_tool(written, at, context, schema):
-            tools.append(tool)
+        _check_description(written.description, at, context.document)
+        if tool := compile_tool(written, at, context, schema):
+            tools.append(with_csv(tool, written, at, context) if tool.csv else tool)
     return tools
+
+
+def _check_description(text: str | None, at: Location, document: Document) -> None:
+    if len(text or "") > _LONGEST_DESCRIPTION:
+        message = f"some hosts refuse more than {_LONGEST_DESCRIPTION} characters here"
+        place, advice = (*at, "description"), "move details to `instructions`"
+        document.report(place, "long-description", message, advice, severity="warning")
 
 
 def _claim_name(

@@ -52,7 +52,7 @@ def _build(options: argparse.Namespace, sources: list[Path]) -> int:
     from kggen.emit.unchanged import package_files
     from kggen.tools.source import cypher_path
 
-    compilation = compile_manifest(options.manifest)
+    compilation = compile_manifest(options.manifest, options.output)
     sources[1:] = filter(
         None, (cypher_path(t, options.manifest) for t in compilation.manifest.tools)
     )

@@ -47,7 +47,7 @@ def _inputs(compilation: Compilation) -> str:
     )
     parts = [
         compilation.manifest.model_dump_json(exclude_unset=True),
-        *(tool.cypher or "" for tool in compilation.tools),
+        *(f"{tool.name} {tool.cypher}" for tool in compilation.tools),
         *(version(name) for name in ("black", "datamodel-code-generator", "jinja2")),
         *(file.read_text(encoding="utf-8") for file in own),
     ]

@@ -126,9 +126,13 @@ class Document:
 
     def move(self, old: Location, new: Location) -> None:
         """Follow data that now stands elsewhere, so that reports still find its line."""
-        for nodes in (self._keys, self._values):
-            moved = [place for place in nodes if place[: len(old)] == old]
-            nodes.update({new + place[len(old) :]: nodes[place] for place in moved})
+        self.move_all({old: new})
+
+    def move_all(self, moves: dict[Location, Location]) -> None:
+        for depth in sorted(set(map(len, moves))):
+            for nodes in (self._keys, self._values):
+                moved = [p for p in nodes if len(p) >= depth and p[:depth] in moves]
+                nodes.update({moves[p[:depth]] + p[depth:]: nodes[p] for p in moved})
 
     def _tool_at(self, location: Location) -> str | None:
         name = self._values.get((*location[:2], "name"))

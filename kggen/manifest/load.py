@@ -7,10 +7,12 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from kggen.manifest import kglite
 from kggen.manifest.document import Document, Location
 from kggen.manifest.fields import suggest
 from kggen.manifest.model import Manifest
 from kggen.manifest.rules import check_manifest
+from kggen.manifest.temporal_rules import check_temporal
 from kggen.runtime.errors import nearest, shorten
 
 _EXPECTED = {
@@ -30,10 +32,15 @@ _REPAIR_ROUNDS = 8
 
 def load_manifest(document: Document) -> Manifest:
     """The manifest less its faulty parts, which go to `document.diagnostics`."""
+    is_kglite = kglite.is_kglite(document)
+    if is_kglite and not document.data:  # all of KGLite's keys are optional
+        return Manifest()
     if not isinstance(document.data, dict) or not document.data:
         message = "a manifest is a map with `nodes`, `tools` or both"
         document.report((), "invalid-value", message, "see docs/manifest.md")
         return Manifest()
+    if is_kglite:
+        kglite.expand_parameter_maps(document)
     for _ in range(_REPAIR_ROUNDS):
         try:
             manifest = Manifest.model_validate(document.data)
@@ -41,6 +48,8 @@ def load_manifest(document: Document) -> Manifest:
             _set_aside(document, error.errors())
         else:
             check_manifest(manifest, document)
+            check_temporal(manifest, document)
+            kglite.adopt(manifest, document)
             return manifest
     return Manifest()
 
@@ -100,6 +109,12 @@ def _unknown_key(document: Document, location: Location, error: ErrorDetails) ->
         advice = "put quotes around text that holds a comma"
     holder = _holder(document.data, location)
     if not holder:
+        return
+    if kglite.is_kglite(document) and location[:3:2] == ("tools", "parameters"):
+        # KGLite takes any keyword here, and enforces none.
+        advice = suggest(key, known, "arguments are not held to it")
+        kglite.warn_unsupported(document, location, key, advice)
+        del holder[key]
         return
     document.report(
         location, "unknown-key", f'unknown key "{key}"', advice, on_key=True

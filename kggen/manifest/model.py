@@ -18,7 +18,10 @@ from kggen.manifest.fields import (
     Section,
     TypeName,
 )
+from kggen.manifest.kglite_model import Extensions
 from kggen.manifest.parameters import Parameter
+
+_WARNS = Field(description="KGLite's. It has no effect in kggen, which warns of it.")
 
 
 class Property(Section):
@@ -105,6 +108,20 @@ class HandwrittenTool(Section):
     limits: Limits = Limits()
     ignore: Names = []
     """Diagnostic codes to waive for this tool."""
+    bundled: str | None = None
+    """Instead of a statement: one of KGLite's tools, to hide, rename or describe."""
+    hidden: bool = False
+    """With `bundled`: leave that tool out."""
+    rename: str | None = None
+    """With `bundled`: another name for that tool."""
+    python: str | None = None
+    """KGLite's. Such a tool is left out, with a warning."""
+    function: str | None = None
+    """KGLite's, with `python`."""
+
+    @property
+    def is_cypher(self) -> bool:
+        return self.bundled is None and self.python is None
 
 
 class Entity(Section):
@@ -144,9 +161,23 @@ class Manifest(Section):
     relationships: Annotated[dict[str, Relationship], Field(max_length=5000)] = {}
     temporal: Temporal | None = None
     generate: Names | None = None
-    """Groups (read, write, delete) or single tool names. The default is [read]."""
+    """Groups (read, write, delete, kglite) or single tool names. The default is [read],
+    or [kglite] in a file named *_mcp.yaml."""
     limits: Limits = Limits()
     allow_procedures: Names | None = None
     """What a model's own Cypher may call. The default is the index queries."""
     tools: Annotated[list[HandwrittenTool], Field(max_length=2000)] = []
     toolsets: dict[str, Names] = {}
+    source_root: str | None = None
+    """A folder, from the manifest's own, for read_source, grep and list_source."""
+    source_roots: Names = []
+    """Several folders, instead of `source_root`."""
+    overview_prefix: str | None = None
+    """Opens the answer of graph_overview."""
+    extensions: Extensions = Extensions()
+    trust: Annotated[dict[str, Any], _WARNS] = {}
+    builtins: Annotated[dict[str, Any], _WARNS] = {}
+    embedder: Annotated[Any, _WARNS] = None
+    env_file: Annotated[Any, _WARNS] = None
+    skills: Annotated[Any, _WARNS] = None
+    workspace: Annotated[Any, _WARNS] = None

@@ -60,6 +60,8 @@ class BaseAsyncGraph(Client):
         return await self._run(self._plan_setup(dry_run))
 
     async def close(self) -> None:
+        if self._resources:
+            await asyncio.to_thread(self._close_resources)
         await self._awaited.aclose()
 
     def __await__(self) -> Generator[Any, None, Self]:

@@ -88,6 +88,8 @@ class Call:
     """It comes from a typed method."""
     bare: bool = False
     """The caller will run the statement itself."""
+    resources: dict[str, Any] = field(default_factory=dict)
+    """What tools keep between calls. The graph closes each when it closes."""
 
     def page_size(self, limit: int | None) -> int:
         usual = self.limits.max_rows if self.typed else self.limits.default_rows

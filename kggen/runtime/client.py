@@ -65,6 +65,7 @@ class Client:
         self._engine = engine
         self._hooks: dict[str, Any] = {k: v for k, v in options.items() if callable(v)}
         self._bound: Mapping[str, Any] = {}
+        self._resources: dict[str, Any] = {}
         self._log = logging.getLogger(catalog.package)
 
     def bind(self, /, **values: Any) -> Self:
@@ -168,7 +169,12 @@ class Client:
 
     def _new_call(self, typed: bool) -> Call:
         catalog, embedded = self._catalog, self._engine.embedded
-        return Call(catalog, catalog.limits, self._bound, self._hooks, embedded, typed)
+        given = catalog, catalog.limits, self._bound, self._hooks, embedded, typed
+        return Call(*given, resources=self._resources)
+
+    def _close_resources(self) -> None:
+        while self._resources:
+            self._resources.popitem()[1].close()
 
     def _answer(self, call: Call, name: str, arguments: Any) -> Plan[Answer]:
         plan = plan_call(call, name, arguments, self.tool_names)

@@ -58,6 +58,7 @@ class BaseGraph(Client):
         return self._run(self._plan_setup(dry_run))
 
     def close(self) -> None:
+        self._close_resources()
         self._blocking.close()
 
     def __enter__(self) -> Self:

@@ -1,14 +1,17 @@
 """The tools that `generate` can name, and what each needs from the manifest."""
 
 from kggen.manifest.fields import suggest
+from kggen.manifest.kglite import GROUP, is_kglite
 from kggen.tools import (
     facts,
     graph_schema,
+    kglite,
     node_writes,
     query_graph,
     raw_cypher,
     relationship_writes,
     search,
+    source_files,
     text_search,
     traversal,
     vector_search,
@@ -17,9 +20,9 @@ from kggen.tools.tool import Context, Tool
 
 _FAMILIES = (
     *(graph_schema, search, traversal, query_graph, text_search, vector_search, facts),
-    *(node_writes, relationship_writes, raw_cypher),
+    *(node_writes, relationship_writes, raw_cypher, kglite, source_files),
 )
-GROUPS = ("read", "write", "delete")
+GROUPS = ("read", "write", "delete", GROUP)
 RECIPES = {
     recipe.build.__name__: recipe
     for group in (*GROUPS, None)
@@ -32,9 +35,12 @@ RECIPES = {
 def chosen_names(context: Context) -> tuple[str, ...]:
     """What `generate` stands for. A group leaves out the tools that cannot apply."""
     asked = context.manifest.generate
-    if asked is None:
+    if asked is None and is_kglite(context.document):
+        asked = [GROUP]
+    elif asked is None:
         asked = ["read"] if context.graph.labels else []
-    chosen = set()
+    has_roots = source_files.ROOTS.is_met(context)
+    chosen = {r.build.__name__ for r in source_files.RECIPES if has_roots}
     for index, name in enumerate(asked):
         chosen |= _expand(name, index, context)
     return tuple(name for name in (*RECIPES, raw_cypher.ALLOW_WRITES) if name in chosen)

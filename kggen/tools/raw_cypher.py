@@ -10,6 +10,7 @@ from kggen.tools.checker_schema import checker_schema
 from kggen.tools.tool import Context, Recipe, Tool
 
 ALLOW_WRITES = "execute_cypher_writes"
+PARAMETERS = shapes.padded(shapes.MAP | {"additionalProperties": shapes.DATA})
 
 
 def execute_cypher(context: Context) -> Tool:
@@ -25,9 +26,7 @@ def execute_cypher(context: Context) -> Tool:
                 ),
                 "cypher": shapes.TEXT,
             },
-            parameters=shapes.padded(
-                shapes.MAP | {"additionalProperties": shapes.DATA}
-            ),
+            parameters=PARAMETERS,
             explanation=shapes.padded(shapes.TEXT),
         ),
         plan=raw_cypher_plan(context, "execute_cypher", writes),

@@ -147,6 +147,10 @@ def _table(
         at = names.index("properties")
         for row in found.rows:
             row[at] = [dialect.public_name(name) for name in row[at]]
+    if is_ours and "propertyName" in names and "db.schema." in translated.cypher:
+        at = names.index("propertyName")
+        for row in found.rows:
+            row[at] = row[at] and dialect.public_name(row[at])
     return found
 
 

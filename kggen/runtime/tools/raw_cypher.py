@@ -1,6 +1,6 @@
 """`execute_cypher`: a model's own query, checked before it reaches the database."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,7 +34,13 @@ class RawCypher:
         params = typed_parameters(analysis, arguments.parameters or {}, "parameters")
         return run_checked(call, arguments.cypher, analysis, params)
 
-    def check(self, cypher: str, argument: str) -> Analysis:
+    def check(
+        self,
+        cypher: str,
+        argument: str,
+        is_excused: Callable[[str, str], bool] = lambda code, message: False,
+    ) -> Analysis:
+        """`is_excused` can waive a mistake, by its code and message, but no refusal."""
         refusals, analysis = screen(
             cypher,
             self.schema,
@@ -45,8 +51,8 @@ class RawCypher:
             is_unreadable = refusals[0].code in ("syntax", "too-large")
             code: ErrorCode = "invalid-arguments" if is_unreadable else "refused"
             raise ToolError(code, f"{argument}: {_told(refusals, cypher)}")
-        if analysis.errors:
-            raise invalid(argument, _told(list(analysis.errors), cypher))
+        if errors := [p for p in analysis.errors if not is_excused(p.code, p.message)]:
+            raise invalid(argument, _told(errors, cypher))
         return analysis
 
 

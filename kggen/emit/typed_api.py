@@ -100,7 +100,8 @@ def _method(tool: Tool, layout: Layout, imports: Imports) -> Method:
         return Method(layout.methods[tool.name], tool, signature(), names, row, row, [])
     rows = imports.add(".", "rows")
     overloads = [
-        (signature(label), f"{rows}.{row}") for label, row in layout.label_rows.items()
+        (signature(label), f"{rows}.{layout.label_rows[label]}")
+        for label in properties["label"]["enum"]
     ]
     if len(overloads) == 1:
         row, overloads = overloads[0][1], []

@@ -59,8 +59,9 @@ class VectorFiller:
         read = yield Query(self._cypher("read", each), {"ids": ids})
         texts = {node: text for node, text in read.rows if isinstance(text, str)}
         vectors = yield from embedded(call, [each.of(text) for text in texts.values()])
+        # With a letter first, since KGLite's adapter renames keys that are not names.
         rows = {
-            str(node): {"text": text, "vector": vector}
+            f"n{node}": {"text": text, "vector": vector}
             for (node, text), vector in zip(texts.items(), vectors, strict=True)
         }
         params = {"ids": list(texts), "rows": rows}

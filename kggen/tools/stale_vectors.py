@@ -53,7 +53,9 @@ def _writes(
 ) -> Iterator[tuple[Subject, dict[str, tree.Node]]]:
     def keys(values: tree.Node | None) -> dict[str, tree.Node]:
         if isinstance(values, tree.Parameter) and values.name in parameters:
-            return {name: values for name, _ in parameters[values.name].fields}
+            # An inferred map may have any property, but a model gives no vector.
+            fields = parameters[values.name].fields
+            return {name: values for name, held in fields if held.kind != "vector"}
         entries = values.entries if isinstance(values, tree.MapOf) else []
         return {entry.key.name: entry.key for entry in entries}
 

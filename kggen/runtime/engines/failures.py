@@ -10,8 +10,11 @@ _NO_INDEX = (
     r"(?i)no such (fulltext|vector) schema index: (.*)"
     r"|no (fulltext|vector) index named '(.*?)'\."
 )
+# As Neo4j 5, later releases and KGLite put it.
 _OTHER_DIMENSIONS = (
-    r"(?i)query (?:vector|dimension)\D*(\d+)\D*?(?:indexed|store)\D*(\d+)"
+    r"vector has (?P<given>\d+) dimensions, but indexed vectors have (?P<held>\d+)",
+    r"dimensionality of (?P<held>\d+), but the provided vector has dimension (?P<given>\d+)",
+    r"Query dimension (?P<given>\d+) does not match store dimension (?P<held>\d+)",
 )
 
 
@@ -24,13 +27,14 @@ def database_error(said: str) -> ToolError:
             "setup(), which creates those that the manifest declares."
         )
         return ToolError("unavailable", message)
-    if found := re.search(_OTHER_DIMENSIONS, said):
-        message = (
-            f"The query's vector has {found[1]} dimensions, and the index has "
-            f"{found[2]}. The program must use the model that made the stored vectors, "
-            "or drop the index and run setup()."
-        )
-        return ToolError("unavailable", message)
+    for pattern in _OTHER_DIMENSIONS:
+        if found := re.search(pattern, said):
+            message = (
+                f"The query's vector has {found['given']} dimensions, and the index has "
+                f"{found['held']}. The program must use the model that made the stored "
+                "vectors, or drop the index and run setup()."
+            )
+            return ToolError("unavailable", message)
     return ToolError("database", masked_text(said, least=3))
 
 

@@ -20,6 +20,11 @@ def _to_driver(value: Any) -> Any:
 
         offset = value.utcoffset() or datetime.timedelta()
         return value.replace(tzinfo=pytz.FixedOffset(offset.total_seconds() // 60))
+    if isinstance(value, datetime.datetime) and hasattr(value.tzinfo, "key"):
+        # The driver hands a ZoneInfo its own kind of datetime, which can crash Python.
+        import pytz
+
+        return value.astimezone(pytz.timezone(str(value.tzinfo)))
     if isinstance(value, values.Duration):
         from neo4j.time import Duration
 

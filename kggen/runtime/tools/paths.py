@@ -23,7 +23,7 @@ COLUMNS = ("length", "nodes", "relationships")
 class FindPath:
     statements: Statements
 
-    def __call__(self, call: Call, arguments: Any) -> Plan[Answer]:
+    def __call__(self, call: Call, arguments: Any, **window: Any) -> Plan[Answer]:
         source_table = call.catalog.node(arguments.source_label)
         target_table = call.catalog.node(arguments.target_label)
         source = read_match(
@@ -42,12 +42,12 @@ class FindPath:
                 "shortest path",
                 "visible properties" if call.bare else "whole path",
             ]
-        query = Query(self._joined(source, target, pieces), params)
+        query = Query(self._joined(source, target, pieces), params | window)
         rows = (yield from checked(call, (yield query), source, target)).rows
         path: Path | None = None
         if call.embedded:
             path = yield from shortest_path(
-                self.statements, rows[0][0], rows[0][1], depth, {}
+                self.statements, rows[0][0], rows[0][1], depth, window
             )
         elif rows:
             path = rows[0][0]

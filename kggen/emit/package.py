@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from kggen.compiler import Compilation
 from kggen.emit.carried import carried_modules
+from kggen.emit.embedders import embedders
 from kggen.emit.layout import Layout
 from kggen.emit.modules import modules
-from kggen.emit.prompt import prompt
+from kggen.emit.prompt import guidance, prompt
 from kggen.emit.readme import readme
 from kggen.emit.rendering import rendered
 from kggen.emit.typed_api import typed_api
@@ -24,10 +25,12 @@ def render_package(compilation: Compilation) -> dict[str, str]:
         "py.typed": "",
         "README.md": readme(compilation),
         "specs/prompt.txt": prompt(compilation),
+        "specs/guidance.json": json.dumps(guidance(compilation), indent=2) + "\n",
         **dict(_specs(compilation)),
         **dict(_statements(compilation, layout)),
         **dict(modules(compilation, layout)),
         **dict(typed_api(compilation, layout)),
+        **dict(embedders(compilation)),
     }
     for tool in compilation.tools:
         files |= tool.files

@@ -41,9 +41,10 @@ def weighted_parameters(
         if word not in known and allowed_edits(word) > 1
         if len(edits[word]) <= _MOST_FIRST_EDITS
     ]
-    far = {word: _widened(word, edits[word]) for word in lost[:_MOST_SECOND_TRIES]}
-    near_best |= yield from _best_scores(far, names, probe)
-    near |= far
+    for word in lost[:_MOST_SECOND_TRIES]:
+        near[word] = _widened(word, edits[word])
+        for name in names:  # one at a time, since the text runs to megabytes
+            near_best |= yield from _best_scores({word: near[word]}, [name], probe)
 
     searches = [{"index": name, "query": text, "weight": 1.0} for name in names]
     for (word, name), best in near_best.items():

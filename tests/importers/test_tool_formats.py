@@ -192,3 +192,17 @@ def test_as_windows_saves_it(imported):
     clean = imported(text).data
     assert imported("\ufeff" + text.replace("\n", "\r\n")).data == clean
     assert "Bête" in clean["nodes"]
+
+
+def test_imported_tools_compile(imported):
+    embedding = """
+tools:
+  near:
+    kind: neo4j-cypher
+    description: Near a text.
+    statement: CALL db.index.vector.queryNodes('v', 5, $q) YIELD score RETURN score
+    parameters: [{name: q, type: string, embeddedBy: gemini}]
+"""
+    for sources in ([OLD, embedding], [DOMAIN]):
+        diagnostics = compile_manifest(imported(*sources).path).diagnostics
+        assert [d.message for d in diagnostics if d.severity == "error"] == []

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .analysis import read
+from .cursor import MAX_LENGTH
 from .lexer import CypherSyntaxError, Token, tokenize
 from .problems import Problem
 
@@ -74,17 +75,23 @@ def is_dialect(code: str, message: str) -> bool:
 
 def reading(text: str) -> Reading:
     try:
-        tokens = tokenize(text)
+        tokens = tokenize(text) if len(text) <= MAX_LENGTH else []
     except CypherSyntaxError:
         return Reading(text)
     text = _edited(text, [(t, t, "<>") for t in tokens if t.text == "!="])
     edits = sorted(_stand_ins(tokens), key=lambda edit: edit[0].start)
     if not edits or not isinstance(read(text), Problem):
         return Reading(text)
+    stand_in = _edited(text, edits)
+    fault = read(stand_in)
+    if isinstance(fault, Problem) and any(
+        first.start <= fault.start < last.end for first, last, _ in edits
+    ):
+        return Reading(text)  # a message must not quote what its author never wrote
     body = [token for token in tokens[:-1] if token.text != ";"]
     if [token.text.upper() for token in body[-2:]] == ["FORMAT", "CSV"]:
         del body[-2:]
-    return Reading(_edited(text, edits), text[: body[-1].end])
+    return Reading(stand_in, text[: body[-1].end])
 
 
 def _stand_ins(tokens: list[Token]) -> Iterator[Edit]:

@@ -4,6 +4,7 @@ Patterns run on pydantic-core's engine, Rust's `regex`, which never backtracks. 
 is at most the pattern's size times the text's, and both are bounded here.
 """
 
+import math
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -21,6 +22,7 @@ OVERLAP_CHARS = 8_000
 SHOWN_CHARS = 500
 LARGEST_PATTERN = 1_000
 
+_REPEAT = r"\{[^{}]*\}"
 _REGEX_PART = r"(?s)\\[pPxuU]\{[^}]*\}|\\.|\[\^?\]?(?:\\.|[^]\\])*\]|\{([0-9,\s]+)\}|."
 
 
@@ -53,7 +55,9 @@ class Pattern:
         if ends not in self._compiled:
             # A character on each cut side keeps ^, $ and \b from matching at the cut.
             before, after = ("" if is_end else "." for is_end in ends)
-            self._compiled[ends] = self._compile(f"{before}(?:{self._source}){after}")
+            # The line break ends any comment in the pattern, and matches nothing.
+            framed = f"{before}(?:{self._source}(?x)\n){after}"
+            self._compiled[ends] = self._compile(framed)
         return self._compiled[ends].isinstance_python(piece.text)
 
     def excerpt(self, piece: Piece) -> str:
@@ -129,18 +133,27 @@ def _marked(piece: Piece) -> str:
 
 def _size(pattern: str) -> int:
     """How many characters and classes it has, with each `{n}` written out."""
+    parts = list(re.finditer(_REGEX_PART, pattern))
+    nests = any(part[0][0] == "[" and "[" in part[0][1:] for part in parts)
+    if nests or re.search(r"\(\?[a-zA-Z]*x", pattern):
+        # Nested classes and comments hide the groups, so assume the worst.
+        return len(pattern) * math.prod(map(_times, re.findall(_REPEAT, pattern)))
     groups, last = [0], 0
-    for part in re.finditer(_REGEX_PART, pattern):
+    for part in parts:
         if part[0] == "(":
             groups.append(0)
         elif part[0] == ")" and len(groups) > 1:
             last = groups.pop()
             groups[-1] += last
         elif part[1]:
-            times = max([1, *map(int, re.findall("[0-9]+", part[1]))])
+            times = _times(part[1])
             groups[-1] += last * (times - 1)
             last *= times
         elif part[0] not in "?*+":
             last = 1
             groups[-1] += 1
     return sum(groups)
+
+
+def _times(bounds: str) -> int:
+    return max([1, *map(int, re.findall("[0-9]+", bounds))])

@@ -10,7 +10,8 @@ from kggen.tools.checker_schema import checker_schema
 from kggen.tools.tool import Context, Recipe, Tool
 
 ALLOW_WRITES = "execute_cypher_writes"
-PARAMETERS = shapes.padded(shapes.MAP | {"additionalProperties": shapes.DATA})
+# Its values may be null, so the tool checks them itself.
+PARAMETERS = shapes.padded(shapes.MAP)
 
 
 def execute_cypher(context: Context) -> Tool:

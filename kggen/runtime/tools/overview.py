@@ -28,7 +28,17 @@ MATCH (n) RETURN labels(n) AS labels, min(n.id) AS id, min(n.title) AS title"""
 _LABELS = "CALL db.labels() YIELD label RETURN label"
 _TYPES = "CALL db.relationshipTypes() YIELD relationshipType RETURN relationshipType"
 
-_TYPE_NAMES = {"long": "integer", "int": "integer", "double": "float", "str": "string"}
+_TYPE_NAMES = {
+    "long": "integer",
+    "int": "integer",
+    "double": "float",
+    "str": "string",
+    "zoneddatetime": "datetime",
+    "localdatetime": "local_datetime",
+    "zonedtime": "time",
+    "localtime": "local_time",
+}
+_KGLITE_TYPES = {"DateTime": "Date", "Timestamp": "LocalDateTime"}
 _TOO_LONG = "\nThe rest does not fit. Call again with `types`, or with fewer."
 
 
@@ -82,35 +92,36 @@ def _live_schema(embedded: bool) -> Plan[tuple[Schema, str]]:
 
 
 def _add_properties(nodes: Schema, relationships: Schema, embedded: bool) -> Plan[None]:
+    def add(owner: Schema | None, name: str | None, types: list[str] | None) -> None:
+        if owner is None or name is None:
+            return
+        found = {_type_name(spelling, embedded) for spelling in types or ["any"]}
+        if known := owner["properties"].get(name):
+            found.update(known["type"].split("|"))
+        owner["properties"][name] = {"type": "|".join(sorted(found))}
+
     for labels, name, types in (yield from _rows(_NODE_PROPERTIES)):
         for label in labels:
-            _add_property(nodes.get(label), name, types)
+            add(nodes.get(label), name, types)
     for quoted, name, types in (yield from _rows(_RELATIONSHIP_PROPERTIES)):
         kind = quoted[2:-1]
         owner = relationships.get(kind) or relationships.get(kind.replace("``", "`"))
-        _add_property(owner, name, types)
+        add(owner, name, types)
     for labels, *values in (yield from _rows(_IDENTITIES)) if embedded else ():
         for label, (name, value) in product(
             labels, zip(("id", "title"), values, strict=True)
         ):
             if value is not None:
-                _add_property(nodes.get(label), name, [type(value).__name__])
+                add(nodes.get(label), name, [type(value).__name__])
 
 
-def _add_property(owner: Schema | None, name: str | None, types: list[str]) -> None:
-    if owner is None or name is None:
-        return
-    found = {_type_name(spelling) for spelling in types or ["any"]}
-    if known := owner["properties"].get(name):
-        found.update(known["type"].split("|"))
-    owner["properties"][name] = {"type": "|".join(sorted(found))}
-
-
-def _type_name(spelling: str) -> str:
+def _type_name(spelling: str, embedded: bool) -> str:
     """From Neo4j's LongArray, its later LIST<INTEGER NOT NULL>, or KGLite's Long."""
-    name = spelling.lower().replace(" not null", "")
+    if embedded:
+        spelling = _KGLITE_TYPES.get(spelling, spelling)
+    name = spelling.lower().replace(" not null", "").replace(" ", "")
     if name.endswith("array"):
-        return f"list<{_type_name(name.removesuffix('array'))}>"
+        return f"list<{_type_name(name.removesuffix('array'), embedded)}>"
     return _TYPE_NAMES.get(name, name)
 
 

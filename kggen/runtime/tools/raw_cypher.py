@@ -13,8 +13,8 @@ from ..catalog import Call
 from ..errors import ErrorCode, ToolError, invalid, listed, shorten
 from ..plan import Plan, Query
 from ..results import Answer
-from ..scalars import FIELD_TYPES
-from ..validation import read_value
+from ..scalars import FIELD_TYPES, Data
+from ..validation import read_value, validate
 from ..visible import unwrapped, without_vectors
 
 
@@ -71,6 +71,9 @@ def typed_parameters(
     analysis: Analysis, given: Mapping[str, Any], argument: str
 ) -> dict[str, Any]:
     """Each value as the type that the statement uses it as, so that text can be a date."""
+    for name, value in given.items():
+        if value is not None:
+            validate(Data, value, f"{argument}.{shorten(name, 60)}")
     if missing := [name for name in analysis.parameters if name not in given]:
         raise invalid(
             argument, f"no value for {listed(f'${name}' for name in missing)}."

@@ -34,6 +34,8 @@ def load_manifest(document: Document) -> Manifest:
     """The manifest less its faulty parts, which go to `document.diagnostics`."""
     is_kglite = kglite.is_kglite(document)
     if is_kglite and not document.data:  # all of KGLite's keys are optional
+        message, advice = "this manifest is empty", "it gives only the bundled tools"
+        document.report((), "missing-key", message, advice, severity="warning")
         return Manifest()
     if not isinstance(document.data, dict) or not document.data:
         message = "a manifest is a map with `nodes`, `tools` or both"

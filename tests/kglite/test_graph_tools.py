@@ -62,8 +62,8 @@ def test_the_example_runs_on_a_file_that_kglite_wrote(court, store):
             result = graph.call("judgments_in_year", arguments)
             assert result.error.code == "invalid-arguments"
         assert graph.call("graph_overview").text.splitlines()[3:] == [
-            "Judgment {file, outcome, title, year: integer, id} - 4 node(s)",
-            "Statute {title, id} - 2 node(s)",
+            "Judgment {file, id, outcome, title, year: integer} - 4 node(s)",
+            "Statute {id, title} - 2 node(s)",
             "Relationships:",
             "APPLIES (Judgment -> Statute) {section: integer} - 5 relationship(s)",
             "CITES (Judgment -> Judgment) - 3 relationship(s)",

@@ -39,7 +39,6 @@ def found(compilation):
 @pytest.mark.parametrize(
     ("name", "text", "tools"),
     [
-        ("law_mcp.yaml", "", BUNDLED),
         ("law_mcp.yml", "name: Law", BUNDLED),
         ("law_mcp.yaml", "nodes: {A: {}}", BUNDLED),
         ("law_mcp.yaml", "source_root: .", BUNDLED + SOURCES),
@@ -62,6 +61,12 @@ def found(compilation):
 def test_which_tools_a_manifest_gives(compiled, name, text, tools):
     compilation = compiled(text, name)
     assert (names(compilation), compilation.diagnostics) == (tools, [])
+
+
+def test_an_empty_manifest_builds_with_a_warning(compiled):
+    compilation = compiled("")
+    assert names(compilation) == BUNDLED
+    assert found(compilation) == [("warning", "missing-key", 1)]
 
 
 def test_bundled_tools_are_hidden_renamed_and_described(compiled):

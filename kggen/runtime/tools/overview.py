@@ -113,6 +113,8 @@ def _add_properties(nodes: Schema, relationships: Schema, embedded: bool) -> Pla
         ):
             if value is not None:
                 add(nodes.get(label), name, [type(value).__name__])
+    for owner in (*nodes.values(), *relationships.values()):
+        owner["properties"] = dict(sorted(owner["properties"].items()))
 
 
 def _type_name(spelling: str, embedded: bool) -> str:

@@ -30,6 +30,8 @@ class Query:
     """It manages its own transactions, or whether it writes is not known."""
     sink: "Callable[[Table], None] | None" = None
     """Takes the rows in batches as they arrive; the `Table` then has none."""
+    row_weight: float = 1
+    """How many plain rows' memory one of its rows takes, where all are held at once."""
     standalone: bool = True
     """Its rows are the tool's answer, so `handle_tool_call` may hand it out."""
 

@@ -8,7 +8,7 @@ from kggen.runtime.tools import query_pattern
 from kggen.runtime.tools.access import EXTREMES
 from kggen.runtime.tools.filters import OPERATORS
 from kggen.runtime.tools.query_graph import QueryGraph
-from kggen.runtime.tools.query_selection import COLUMNS
+from kggen.runtime.tools.query_rows import NAMES, SORTED, VALUES
 from kggen.tools import shapes, validity
 from kggen.tools.cypher_text import render, types
 from kggen.tools.query_example import example
@@ -109,7 +109,7 @@ def _pieces(context: Context) -> Iterator[Statement]:
         for owner in owners.values()
         for type_name in types(owner)
     }
-    names = map(list, (_NODES, _RELATIONSHIPS, COLUMNS, sorted(used)))
+    names = (_NODES, _RELATIONSHIPS, NAMES, VALUES, SORTED, sorted(used))
     for piece in f"\n{render('query_graph', 'shared', *names)}".split("\n= ")[1:]:
         name, _, cypher = piece.partition("\n")
         yield Statement("tools", "query_graph", name, cypher)
@@ -120,6 +120,7 @@ def _pieces(context: Context) -> Iterator[Statement]:
 
 def _label_pieces(label: Label) -> Iterator[tuple[str, str]]:
     yield "node", render("query_graph", "node", _NODES, label)
+    yield "identity", render("query_graph", "identity", _NODES, label)
     if len(label.key) > 1:
         yield "node by key", render("query_graph", "node_by_key", _NODES, label)
     for name in label.indexed:

@@ -10,6 +10,8 @@ def _family(label):
 
 
 def _filters(chance, name):
+    if chance.random() < 0.3:
+        return []
     if name == "Item" and chance.random() < 0.1:
         return [
             {"property": p, "op": "eq", "value": chance.choice(VALUES[name][p])}
@@ -89,7 +91,7 @@ def random_call(chance):
     }
     options = [*names, *names, *properties]
     select = list(
-        dict.fromkeys(chance.choices(options, k=chance.choice([0, 1, 1, 2, 3])))
+        dict.fromkeys(chance.choices(options, k=chance.choice([0, 0, 1, 1, 1, 2, 3])))
     )
     sortable = [
         text

@@ -10,7 +10,7 @@ from kggen.cypher.analysis import analyze
 from kggen.cypher.lexer import tokenize
 from kggen.tools.checker_schema import checker_schema
 from tests.support.packages import folder_of, package
-from tests.support.shop import ANN, BO, SAW, TOP, fill, link, shop
+from tests.support.shop import ANN, BO, CY, SAW, TOP, fill, link, shop
 
 FACTS = """
 nodes:
@@ -117,8 +117,22 @@ def test_a_later_step_does_not_multiply_a_sum(connect):
         "BOUGHT", [link(ANN, TOP, count=5), link(BO, SAW, count=5)]
     )
     call = query(BOUGHT, step("BOUGHT", "Person"), select=["n0.name", "sum(r1.count)"])
-    graph.create_relationship("BOUGHT", {"name": "Cy"}, TOP)
+    graph.create_relationship("BOUGHT", CY, TOP)
     assert values(graph, call) == [["Ann", 6], ["Bo", 6], ["Cy", 1]]
+
+
+def test_a_node_counts_if_any_of_its_matches_passes(connect):
+    graph = fill(connect(shop()))
+    graph.bulk_create_relationships("BOUGHT", [link(BO, SAW), link(CY, SAW)])
+    call = query(BOUGHT, step("BOUGHT", "Person"))
+    for select, expected in [
+        (["count(n2)"], [[3]]),
+        (["count(n2.name)"], [[3]]),
+        (["min(n2.name)"], [["Ann"]]),
+        (["n2.born", "count(n2)"], [[1970, 2], [1990, 1]]),
+        (["n2.name"], [["Ann"], ["Bo"], ["Cy"]]),
+    ]:
+        assert values(graph, call | {"select": select}) == expected
 
 
 def test_what_strict_and_careless_models_send(connect):

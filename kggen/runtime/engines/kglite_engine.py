@@ -106,7 +106,7 @@ def _run(opened: Opened, query: Query, writes: bool) -> Table:
         work = max(_LEAST_WORK_UNITS, _WORK_UNITS_PER_NODE * session.node_count())
         limits |= {
             "timeout_ms": max(1, int(1000 * query.timeout_s)),
-            "max_work_units": work,
+            "max_work_units": int(work / query.row_weight),
         }
     cypher = search.prepared(session, translated.cypher)
     learnt: set[str] = set()

@@ -8,9 +8,10 @@ from ..plan import Plan, Query, Table
 from ..results import Answer
 from ..statements import Statements
 from ..tables import NodeTable, PropertyTable
+from .query_match import Matches
 from .query_pattern import read_pattern
+from .query_rows import Wanted, rows_for
 from .query_selection import Term, read_selection
-from .query_statement import Joiner
 from .validity import read_as_of
 
 
@@ -29,12 +30,23 @@ class QueryGraph:
             text: _fields(term, tables[term.variable])
             for text, term in selection.terms.items()
         }
-        joiner = Joiner(self.statements, pattern, self.dated)
-        joiner.match()
-        joiner.answer(
-            selection, "as values, with their names" if call.bare else "as values"
+        matches = Matches(self.statements, pattern, self.dated)
+        page = rows_for(
+            self.statements,
+            Wanted(
+                tuple(tables.items()),
+                pattern.unrepeated(),
+                tuple(selection.terms.values()),
+                tuple(selection.order.items()),
+                bool(selection.having),
+                call.embedded,
+                matches.ends_filtered,
+            ),
         )
-        params = joiner.params | {"offset": offset, "limit": call.fetch_size(size)}
+        params = matches.params | page.params
+        params |= {"offset": offset, "limit": call.fetch_size(size)}
+        if selection.having:
+            params["having"] = selection.having
         note = ""
         if self.dated:
             when = read_as_of(arguments.as_of)
@@ -45,7 +57,13 @@ class QueryGraph:
                 text if names is None else [f"{text}.{name}" for name in names]
                 for text, names in fields.items()
             ]
-        found = yield Query(joiner.cypher(), params, columns=("values",))
+        closing = "as values, with their names" if call.bare else "as values"
+        found = yield Query(
+            f"{matches.cypher}\n{page.cypher}\n{self.statements[closing]}",
+            params,
+            columns=("values",),
+            row_weight=1 + 0.3 * len(pattern.steps) + page.weight,
+        )
         rows = [list(map(_cell, fields.values(), values)) for (values,) in found.rows]
         is_asked = arguments.limit is not None
         return Answer.page(

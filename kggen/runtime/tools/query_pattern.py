@@ -59,13 +59,13 @@ class Pattern(NamedTuple):
             reached |= {step.near, step.far}
         yield from (step for step in self.steps if self.nodes[step.far].optional)
 
-    def matches_once(self, variable: str) -> bool:
-        """Whether no two matches can share what this variable stands for."""
-        if len(self.steps) == 1:
-            only = self.steps[0]
-            repeats = only.direction == "both" or self.nodes[only.far].optional
-            return variable == only.variable and not repeats
-        return not self.steps
+    def unrepeated(self) -> str | None:
+        """A variable that stands for something else in every match, if there is one."""
+        if not self.steps:
+            return "n0"
+        first, *rest = self.steps
+        repeats = rest or first.direction == "both" or self.nodes[first.far].optional
+        return None if repeats else first.variable
 
 
 def _cost(node: Node) -> tuple[int, int]:

@@ -9,6 +9,8 @@ from importlib import import_module
 from inspect import iscoroutinefunction
 from typing import Any, NamedTuple
 
+from pydantic_core import SchemaValidator, core_schema
+
 from ..results import Result
 
 
@@ -59,7 +61,7 @@ def for_pydantic_ai(graph: Any, strict: bool) -> list[Any]:
         async def invoke(**arguments: Any) -> str:
             return _text(await tool.acall(arguments), pydantic_ai.ToolFailed)
 
-        return pydantic_ai.Tool.from_schema(
+        made = pydantic_ai.Tool.from_schema(
             invoke,
             tool.name,
             tool.description,
@@ -67,6 +69,9 @@ def for_pydantic_ai(graph: Any, strict: bool) -> list[Any]:
             sequential=tool.name in graph._writing_tools(),
             strict=strict,
         )
+        # It checks nothing by itself, and fails on arguments that are not an object.
+        made.function_schema.validator = SchemaValidator(core_schema.dict_schema())
+        return made
 
     return [adapted(tool) for tool in _tools(graph, strict)]
 

@@ -1,6 +1,6 @@
 """What a tool answers, and the text of it that a model reads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -67,8 +67,7 @@ class Answer:
             header = "\t".join(" ".join(name.split()) for name in self.columns)
         room = max_bytes - _FRAME_BYTES - len(header.encode()) - len(self.note.encode())
         lines = []
-        for row in rows:
-            line = b"\t".join(map(to_json, row))
+        for line in _lines(rows):
             if len(line) >= room:
                 break
             lines.append(line)
@@ -86,6 +85,15 @@ class Answer:
         if self.offset is None:
             return "There are more rows. Narrow the request to see them."
         return f"There are more rows. Call again with offset={self.offset + kept}."
+
+
+def _lines(rows: list[list[Any]]) -> Iterable[bytes]:
+    """Each row's JSON values, between tabs. Flat rows are encoded in one go."""
+    # JSON escapes line breaks in text, so each one here is the encoder's own.
+    whole = to_json(rows, indent=0)
+    if whole.count(b"[\n") == len(rows) + 1 and b"{\n" not in whole:
+        return whole[4:-4].replace(b",\n", b"\t").split(b"\n]\t[\n")
+    return (b"\t".join(map(to_json, row)) for row in rows)
 
 
 def _squeezed(row: list[Any], room: int) -> bytes:

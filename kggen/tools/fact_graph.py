@@ -70,6 +70,11 @@ class FactGraph:
         ordered.sort(key=lambda label: entities.isdisjoint(label.lineage))
         return list(map(self._named, ordered))
 
+    def ends_at(self, side: int) -> list[Named]:
+        """Those of `ends` that a fact's subject (0) or object (1) may carry."""
+        names = {pair[side] for pairs in self.by_pairs for pair in pairs}
+        return [end for end in self.ends if any(map(end.label.overlaps, names))]
+
     @cached_property
     def subjects(self) -> list[Named]:
         """The entities, and the other labels with a name that facts start from."""

@@ -34,6 +34,7 @@ _RANGE = {
 
 def factual_qa(context: Context) -> Tool:
     facts = fact_graph(context)
+    predicate = _predicate(facts)
     return Tool(
         name="factual_qa",
         description="List the facts about one entity that held within a date range, "
@@ -41,7 +42,7 @@ def factual_qa(context: Context) -> Tool:
         arguments=shapes.arguments(
             {"entity": shapes.described(_NAME, "Its name, in any letter case.")},
             **_RANGE,
-            predicate=_predicate(facts),
+            predicate=predicate if "enum" in predicate else shapes.padded(predicate),
             **page_arguments(context),
         ),
         plan=FactualQa(*_plan_fields(facts)),
@@ -156,8 +157,10 @@ def _guidance(facts: FactGraph) -> str:
     temporal = facts.temporal
     until = f" until, but not on, its {temporal.valid_to}" if temporal.valid_to else ""
     lines = [
-        f"A fact holds from its {temporal.valid_from}{until}; a missing date is open. "
-        "Do not report a fact that has ended as current."
+        (
+            f"A fact holds from its {temporal.valid_from}{until}; a missing date is open. "
+            "Do not report a fact that has ended as current."
+        )
     ]
     if not facts.predicates:
         lines.append("To see an entity's predicates, ask for its facts without one.")

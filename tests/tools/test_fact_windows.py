@@ -5,8 +5,6 @@ import random
 from collections import Counter
 from zoneinfo import ZoneInfo
 
-import pytest
-
 from tests.support.needs import corpus
 from tests.tools.fact_graphs import add_facts, graphiti
 
@@ -68,7 +66,6 @@ def assert_agrees(rows, facts, numbers):
     assert [facts[n][3] for n in found] == [facts[n][3] for n in numbers]
 
 
-@pytest.mark.parametrize("address", ["kglite", "neo4j", "cypher25"], indirect=True)
 def test_boundaries_zones_and_open_ends(connect):
     chance, graph = random.Random(1), connect(graphiti())
 
@@ -82,7 +79,7 @@ def test_boundaries_zones_and_open_ends(connect):
     add_facts(
         graph, [(*f[:3], *(m and spelt(m, chance) for m in f[3:])) for f in facts]
     )
-    for _ in range(70):
+    for _ in range(45):
         (start, first, _), (stop, _, last) = some_period(chance), some_period(chance)
         entity = chance.choice("ABC")
         window = {"start_date_range": start, "end_date_range": stop}

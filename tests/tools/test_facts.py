@@ -28,11 +28,15 @@ def test_facts_run_both_ways_in_date_order(graph):
     assert result.text.split("\n\n") == [
         "Found 4 relationships for 'Acme Robotics':",
         "1. Ida Marsh – LEADS – Acme Robotics [Valid-from: 2014-02-03]",
-        "2. Birch Bank – INVESTS_IN – Acme Robotics"
-        " [Valid-from: 2015-01-01T10:00:00+02:00] [Valid-to: 2020-01-01T00:00:00+00:00]",
-        "3. Acme Robotics – LAUNCHED – Arm One [Valid-from: 2016-03-01]"
-        ' [Valid-to: 2018-01-01] (Value: 4.5)\n   Statement: "Arm One is out."'
-        "\n   Type: FACT",
+        (
+            "2. Birch Bank – INVESTS_IN – Acme Robotics"
+            " [Valid-from: 2015-01-01T10:00:00+02:00] [Valid-to: 2020-01-01T00:00:00+00:00]"
+        ),
+        (
+            "3. Acme Robotics – LAUNCHED – Arm One [Valid-from: 2016-03-01]"
+            ' [Valid-to: 2018-01-01] (Value: 4.5)\n   Statement: "Arm One is out."'
+            "\n   Type: FACT"
+        ),
         "4. Acme Robotics – LAUNCHED – Orbit [Valid-from: 2017-09-30]",
     ]
     assert list(result.rows[0]) == [

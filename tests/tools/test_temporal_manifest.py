@@ -92,7 +92,7 @@ def test_the_checker_accepts_the_statements(built):
     schema = checker_schema(compile_manifest(folder.with_suffix(".yaml")).graph)
     for tool in ("factual_qa", "end_fact"):
         for name, cypher in Statements(folder / f"tools/{tool}.py").by_name.items():
-            assert analyze(cypher, schema).problems == [], name
+            assert not analyze(cypher, schema).problems, name
 
 
 @pytest.mark.parametrize("address", ["cypher25"], indirect=True)

@@ -93,7 +93,8 @@ def _by_index(
             )
         except ToolError as error:
             # The index only saves time, so it may be missing or broken.
-            if error.code not in ("database", "refused"):
+            from_server = getattr(error.__cause__, "code", None) or ""
+            if error.code != "refused" and "Procedure" not in from_server:
                 raise
     return (yield from _look_up(statements["entities by name"], names, exactly))
 

@@ -80,16 +80,16 @@ class FactList(Answer):
     heading: str = ""
 
     def render(self, rows: list[list[Any]], max_bytes: int) -> tuple[str, int]:
-        # The longest that the last line can be.
-        ending = f"\n\n{self.how_to_continue(len(rows) + 1)}"
-        text = "\n".join(filter(None, [self.note, self.heading]))
-        room, kept = max_bytes - size(ending), 0
-        used = size(text)
+        def ending(kept: int) -> str:
+            lines = "\n".join(filter(None, [self.how_to_continue(kept), self.note]))
+            return lines and clipped(f"\n\n{lines}", max_bytes // 2)
+
+        room = max_bytes - size(ending(len(rows) + 1))  # the longest that it can be
+        text, used, kept = self.heading, size(self.heading), 0
         for number, row in enumerate(rows, (self.offset or 0) + 1):
             addition = entry(number, self.columns, row)
             used += size(addition)
             if kept and used > room:
                 break
             text, kept = text + addition, kept + 1
-        more = self.how_to_continue(kept)
-        return "\n\n".join(filter(None, [clipped(text, room), more])), kept
+        return clipped(text, room) + ending(kept), kept

@@ -100,7 +100,9 @@ class FactualQa(FactTool):
             params = {
                 "wanted": [loosely(name) | {"at": 0}],
                 "predicate": self.predicates.key(predicate),
-                **{"offset": offset, "limit": size, **window.params},
+                "offset": offset,
+                "limit": size,
+                **window.params,
             }
             return Answer(*(yield Query(self.statements["facts of a name"], params)))
         entity = (yield from resolve(call, self.statements, [name], "entity"))[name]

@@ -50,11 +50,12 @@ class Section:
         else:
             body = fact_text.none_found(self.company, self.topic, self.window)
             body += f" {fact_text.other_predicates(self.others)}" * (not is_repeat)
-        return "\n".join(filter(None, [f"=== {self.title} ===", self.note, body]))
+        return f"=== {self.title} ===\n{body}"
 
     def ending(self, shown: int) -> str:
         left = self.total - shown
-        return f"\n{left} more not shown (offset={shown})." if left > 0 else ""
+        more = f"\n{left} more not shown (offset={shown})." if left > 0 else ""
+        return more + (self.note and f"\n{self.note}")
 
 
 def fair_shares(

@@ -26,7 +26,7 @@ class Trends(Answer):
         if self.summary is None:
             note = self.note and f"{self.note}\n\n"
             text, shares = laid_out(self.sections, self.columns, max_bytes - size(note))
-            text = note + text
+            text = clipped(note + text, max_bytes)
         else:
             shares = [len(section.rows) for section in self.sections]
             gaps = clipped(shortfalls(self.sections), max_bytes // 2)

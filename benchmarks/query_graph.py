@@ -89,8 +89,18 @@ CASES = (
         "RETURN m.title AS title, n ORDER BY n DESC, title LIMIT 25",
     ),
 )
-# From one job's people through their films to everyone's films: 4 million rows and more.
-EXPLOSION = _chain("Movie", 3) | {"select": ["n0", "n1", "n2", "n3"]}
+# Three steps through 300 nodes that all know each other are 8,000 million matches.
+_KNOWS = {"relationship": "KNOWS", "label": "Member", "direction": "out"}
+EXPLOSION = {
+    "label": "Member",
+    "steps": [_KNOWS] * 3,
+    "select": ["n0", "n1", "n2", "n3"],
+}
+MANIFEST = big_graph.MANIFEST.replace(
+    "relationships:\n",
+    "  Member: {key: number, properties: {number: integer}}\n"
+    "relationships:\n  KNOWS: {from: Member, to: Member}\n",
+).replace("limits: {", "limits: {timeout_s: 15, ")
 
 
 def speeds(engine: str, graph: Any) -> Iterator[Figure]:
@@ -130,8 +140,11 @@ def _memory(graph: Any) -> Figure:
 
 def _explode(graph: Any) -> tuple[str, bool]:
     """How a pattern that is too large ends, and whether a call works after it."""
+    graph.execute("UNWIND range(1, 300) AS i CREATE (:Member {number: i})")
+    graph.execute("MATCH (a:Member), (b:Member) CREATE (a)-[:KNOWS]->(b)")
     error = graph.call("query_graph", EXPLOSION).error
     after = graph.call("query_graph", CASES[0].call)
+    graph.execute("MATCH (n:Member) DETACH DELETE n")
     return error.code if error else "no error", bool(after.rows)
 
 
@@ -144,15 +157,10 @@ def _explosion(engine: str, code: str, still_works: bool, detail: str) -> Figure
     )
 
 
-def _impatient() -> Any:
-    manifest = big_graph.MANIFEST.replace("limits: {", "limits: {timeout_s: 10, ")
-    return built("impatient_tools", manifest)
-
-
 def _on_kglite() -> list[Figure]:
     """Run in a process of its own, since the cap cannot be lifted again."""
     resource.setrlimit(resource.RLIMIT_DATA, (CAP_BYTES, CAP_BYTES))
-    with big_graph.package().connect(":memory:") as graph:
+    with built("pattern_tools", MANIFEST).connect(":memory:") as graph:
         big_graph.fill(graph)
         figures = list(speeds("KGLite", graph))
         outcome = _explode(graph)
@@ -161,7 +169,7 @@ def _on_kglite() -> list[Figure]:
 
 
 def measure() -> list[Figure]:
-    with _impatient().connect(big_graph.filled_neo4j()) as graph:
+    with built("pattern_tools", MANIFEST).connect(big_graph.filled_neo4j()) as graph:
         figures = [*speeds("Neo4j", graph), _memory(graph)]
         figures.append(_explosion("Neo4j", *_explode(graph), "with a 2 GB heap"))
     command = [sys.executable, "-m", "benchmarks.query_graph"]

@@ -24,6 +24,7 @@ temporal:
   entity: {label: Firm, name: name}
   valid_from: since
   valid_to: until
+generate: [query_graph]
 """
 LONELY = "nodes: {Thing: {properties: {size: integer}}}"
 

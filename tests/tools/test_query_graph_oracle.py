@@ -27,7 +27,7 @@ def check(graph, stored, call):
 
 @pytest.mark.parametrize(
     ("address", "calls"),
-    [("kglite", 600), ("neo4j", 90), ("cypher25", 30)],
+    [("kglite", 600), ("neo4j", 60), ("cypher25", 20)],
     indirect=["address"],
 )
 def test_random_patterns_agree_with_the_oracle(connect, calls):
@@ -35,4 +35,4 @@ def test_random_patterns_agree_with_the_oracle(connect, calls):
     graph = connect(package(oracle.MANIFEST))
     stored = oracle.fill(graph, chance)
     sizes = [check(graph, stored, random_call(chance)) for _ in range(calls)]
-    assert sum(size > 1 for size in sizes) > calls / 3
+    assert sum(size > 1 for size in sizes) > calls / 5

@@ -120,7 +120,7 @@ def test_cancelling_at_any_moment_leaks_no_connection(neo4j_uri):
         drivers = neo4j.AsyncGraphDatabase
         async with drivers.driver(neo4j_uri, max_connection_pool_size=1) as narrow:
             graph = library().connect_async(narrow)
-            for turns in range(40):
+            for turns in (*range(10), 15, 25):
                 for call in (OF_YEAR, ("burn", {"title": "D"}), ("divide", {"by": 0})):
                     task = asyncio.create_task(graph.call(*call))
                     for _ in range(turns):

@@ -20,14 +20,16 @@ from tests.support.neo4j_server import free_port
 OF_YEAR = tool_call("fine", "books_of_year", year=1999)
 PARSE_ERROR, INVALID_REQUEST, NO_METHOD, INVALID_PARAMS = -32700, -32600, -32601, -32602
 HOOKS = """
-import time
+import threading
 
 print("noise on import")
+quick_one_came = threading.Event()
 
 def approve(write):
     print("noise in a call")
-    time.sleep(3 * (write.arguments["title"] == "slowly"))
-    return write.arguments["title"] == "Birch"
+    if write.arguments["title"] == "Birch":
+        quick_one_came.set()
+    return quick_one_came.wait(10)
 """
 
 
@@ -130,8 +132,8 @@ def test_hooks_may_print_and_be_slow_and_sigterm_saves_the_store(store, tmp_path
     options = ("--db", copy, "--bind", "owner=7", "--hook", "approve=hooks:approve")
     with running(*options, cwd=tmp_path) as process:
         send(process, *(tool_call(n, "burn", title="slowly") for n in range(12)))
-        reply = exchange(process, tool_call("quick", "burn", title="Birch"))
-        assert (reply["id"], reply["result"]["isError"]) == ("quick", False)
+        send(process, tool_call("quick", "burn", title="Birch"))
+        assert not any(receive(process)["result"]["isError"] for _ in range(13))
         process.terminate()
         assert process.wait(timeout=60) == 0
         assert b"noise in a call" in process.stderr.read()

@@ -80,14 +80,14 @@ class _Wire:
                 request = types.JSONRPCRequest.model_validate(data, by_name=False)
                 self._unanswered.add(request.id)
                 return request
-            other = types.jsonrpc_message_adapter.validate_python(data, by_name=False)
+            message = types.jsonrpc_message_adapter.validate_python(data, by_name=False)
         except ValidationError:
             self._refuse(line, types.INVALID_REQUEST, "This is not a JSON-RPC request.")
             return None
-        if data.get("method") == "notifications/cancelled":
-            cancelled = (data.get("params") or {}).get("requestId")
-            self._unanswered = {id for id in self._unanswered if id != cancelled}
-        return other
+        match data:
+            case {"method": "notifications/cancelled", "params": {"requestId": id}}:
+                self._unanswered = {other for other in self._unanswered if other != id}
+        return message
 
     def _refuse(self, line: bytes, code: int, message: str) -> None:
         """With the request's id if it can be found, or its sender would wait for ever."""

@@ -121,7 +121,7 @@ def measure() -> list[Figure]:
             for name in large.asked[:50]:
                 assert large.by_tool(name) == large.by_scan(name), name
             ours, fewer = large.in_turn(large.by_tool), small.in_turn(small.by_tool)
-            at_large, at_small = interleaved(ours, fewer, rounds=600, warm_up=1500)
+            at_large, at_small = interleaved(ours, fewer, rounds=500, warm_up=1000)
             tool, scan = interleaved(ours, large.in_turn(large.by_scan), rounds=300)
             memory = large.peak_kilobytes(), small.peak_kilobytes()
     work, tenfold = "factual_qa, any letter case", "200,000 entities against 20,000"

@@ -201,6 +201,7 @@ def _reads(facts: FactGraph, tool: str) -> Iterator[Statement]:
         "entities by name or full-text index": render(
             "entities", "by_name", facts, True
         ),
+        "entities in any case": render("entities", "in_any_case", facts),
         "entities by scan": render("entities", "by_scan", facts),
         "similar entities": render("entities", "similar", facts, entities),
         "facts": render("facts", "pages", facts),
@@ -208,6 +209,9 @@ def _reads(facts: FactGraph, tool: str) -> Iterator[Statement]:
     }
     if tool == "factual_qa":
         statements["facts of a name"] = render("facts", "of_a_name", facts)
+        statements["facts of an indexed name"] = render(
+            "facts", "of_an_indexed_name", facts
+        )
     for name, cypher in statements.items():
         yield Statement("tools", tool, name, cypher)
 

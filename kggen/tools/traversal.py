@@ -103,13 +103,13 @@ def _path_pieces(context: Context) -> Iterator[Statement]:
     )
     labels = graph.most_specific_first(list(graph.labels))
     test = holds(context, "r")
+    search = "path", "shortest_path", graph, context.limits.max_depth, test
     pieces = {
         "before the source": render("path", "before_source"),
         "before the target": render("path", "before_target"),
         "guard": render("path", "guard"),
-        "shortest path": render(
-            "path", "shortest_path", graph, context.limits.max_depth, test
-        ),
+        "shortest path": render(*search, True),
+        "shortest path through any labels": render(*search, False),
         "whole path": render("path", "whole_path"),
         "visible properties": render(
             "path", "visible_properties", labels, graph.relationships.values()

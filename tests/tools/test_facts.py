@@ -120,7 +120,7 @@ def test_the_index_spares_the_scan(neo4j_uri, monkeypatch):
         for name in ("aCME rOBOTICS", "acr"):
             sent.clear()
             assert meant(graph, name) == "Acme Robotics"
-            assert len(sent) == 2
+            assert len(sent) == 1
 
 
 def test_stored_predicates_and_text_stay_what_they_are(connect):

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -147,4 +148,11 @@ def test_the_earnings_example(tmp_path):
     text = subprocess.check_output(command, encoding="utf-8", env=environment)
     assert "3. Veltrix Devices – LAUNCHED – Osprey server chip" in text
     assert text.count("=== Veltrix Devices · ") == 2 and "Error" not in text
+    page = (ROOT / "docs/temporal.md").read_text(encoding="utf-8")
+    call, shown = re.search(r"(graph.call.*)\n```\n\n```\n([^`]*)", page).groups()
+    opening = "import demo; graph = demo.earnings_tools.connect(':memory:')"
+    command = [sys.executable, "-c", f"{opening}; demo.fill(graph); print({call})"]
+    assert shown == subprocess.check_output(
+        command, encoding="utf-8", env=environment, cwd=folder
+    )
     assert "DEVELOPED - The subject's" in (output / "specs/prompt.txt").read_text()

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ..catalog import Call
 from ..errors import ToolError, invalid, shorten
-from ..plan import Plan, Query
+from ..plan import Plan, Query, T
 from ..statements import Statements
 
 MAX_NAME_LENGTH = 500
@@ -55,20 +56,39 @@ def _in_word(character: str) -> bool:
     return unicodedata.category(character)[0] in "LNM"
 
 
-def _phrase(name: str) -> str | None:
-    """A Lucene query that finds at least the names that differ only in letter case."""
-    if not _LOWERED_BY_CONTEXT.isdisjoint(name.lower()):
+def for_index(name: str) -> dict[str, Any]:
+    """As `exactly`, with a Lucene phrase that finds the name in any letter case."""
+    phrase = '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    is_safe = _LOWERED_BY_CONTEXT.isdisjoint(name.lower())
+    return exactly(name) | {"phrase": phrase if is_safe else None}
+
+
+def if_indexed(call: Call, plan: Plan[T]) -> Plan[T | None]:
+    """None where the full-text index is missing or broken, since it only saves time."""
+    if call.embedded:
         return None
-    return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    try:
+        return (yield from plan)
+    except ToolError as error:
+        from_server = getattr(error.__cause__, "code", None) or ""
+        if error.code == "refused" or "Procedure" in from_server:
+            return None
+        raise
 
 
 def resolve(
     call: Call, statements: Statements, names: Sequence[str], argument: str
 ) -> Plan[dict[str, Entity | ToolError]]:
     """Each name's entity, or why it has none. The statements serve all names at once."""
-    found = yield from _by_index(call, statements, names)
-    if missing := [name for name in names if name not in found]:
-        found |= yield from _look_up(statements["entities by scan"], missing, loosely)
+    cypher = statements["entities by name or full-text index"]
+    found = yield from if_indexed(call, _look_up(cypher, names, for_index))
+    steps = {"entities by scan": loosely}
+    if found is None:
+        found = {}
+        steps = {"entities by name": exactly, "entities in any case": exactly} | steps
+    for step, describe in steps.items():
+        if missing := [name for name in names if name not in found]:
+            found |= yield from _look_up(statements[step], missing, describe)
     missing = [name for name in names if name not in found]
     outcomes: dict[str, Entity | ToolError] = {}
     if missing:
@@ -79,31 +99,12 @@ def resolve(
     return {name: outcomes[name] for name in names}
 
 
-def _by_index(
-    call: Call, statements: Statements, names: Sequence[str]
-) -> Plan[dict[str, list[Entity]]]:
-    if not call.embedded:
-        try:
-            return (
-                yield from _look_up(
-                    statements["entities by name or full-text index"],
-                    names,
-                    lambda name: exactly(name) | {"phrase": _phrase(name)},
-                )
-            )
-        except ToolError as error:
-            # The index only saves time, so it may be missing or broken.
-            from_server = getattr(error.__cause__, "code", None) or ""
-            if error.code != "refused" and "Procedure" not in from_server:
-                raise
-    return (yield from _look_up(statements["entities by name"], names, exactly))
-
-
 def _look_up(
-    cypher: str, names: Sequence[str], describe: Any
+    cypher: str, names: Sequence[str], describe: Callable[[str], dict[str, Any]]
 ) -> Plan[dict[str, list[Entity]]]:
     wanted = [describe(name) | {"at": at} for at, name in enumerate(names)]
-    table = yield Query(cypher, {"wanted": wanted}, standalone=False)
+    params = {"wanted": wanted, "lowered": [name.lower() for name in names]}
+    table = yield Query(cypher, params, standalone=False)
     return {names[at]: [Entity(*e) for e in found] for at, found in table.rows if found}
 
 
@@ -119,14 +120,15 @@ def ambiguous(name: str, entities: Sequence[Entity], argument: str) -> ToolError
 def not_found(
     statements: Statements, names: Sequence[str], argument: str
 ) -> Plan[dict[str, ToolError]]:
-    try:
-        alike = yield from _look_up(statements["similar entities"], names, _pieces)
-    except ToolError:  # the suggestions are not worth hiding the real error
-        alike = {}
+    alike: dict[str, list[Entity]] = {}
+    # Each name costs a scan, and suggestions are not worth hiding the real error.
+    with suppress(ToolError):
+        cypher = statements["similar entities"]
+        alike = yield from _look_up(cypher, names[:_SHOWN], _pieces)
     errors = {}
     for name in names:
         near = _nearest(name, alike.get(name, []))
-        advice = f"Similar: {_spelt_out(near, near)}." if near else "None is similar."
+        advice = f"Similar: {_spelt_out(near, near)}." if near else "Try another name."
         message = f"{argument}: no entity is named {quoted(name)}. {advice}"
         errors[name] = ToolError("not-found", message)
     return errors

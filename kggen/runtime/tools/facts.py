@@ -12,7 +12,7 @@ from ..plan import Plan, Query
 from ..results import Answer
 from ..statements import Statements
 from . import fact_text
-from .entities import Entity, loosely, quoted, read_name, resolve
+from .entities import Entity, for_index, if_indexed, loosely, quoted, read_name, resolve
 from .periods import as_period
 from .predicates import Predicates
 from .validity import Window, read_range
@@ -96,19 +96,23 @@ class FactualQa(FactTool):
         if word not in ("", "null"):
             predicate = yield from self.predicates.interpret(call, word, "predicate")
         size, offset = call.page_size(arguments.limit), arguments.offset or 0
+        params: dict[str, Any] = window.params | {
+            "predicate": self.predicates.key(predicate),
+            "offset": offset,
+            "limit": call.fetch_size(size),
+        }
         if call.bare:
-            params = {
-                "wanted": [loosely(name) | {"at": 0}],
-                "predicate": self.predicates.key(predicate),
-                "offset": offset,
-                "limit": size,
-                **window.params,
-            }
-            return Answer(*(yield Query(self.statements["facts of a name"], params)))
-        entity = (yield from resolve(call, self.statements, [name], "entity"))[name]
-        if isinstance(entity, ToolError):
-            raise entity
-        [rows] = yield from self.pages([(entity, predicate)], window, offset, size + 1)
+            wanted = {"wanted": [loosely(name) | {"at": 0}]}
+            cypher = self.statements["facts of a name"]
+            return Answer(*(yield Query(cypher, params | wanted)))
+        if found := (yield from if_indexed(call, self._at_once(name, params))):
+            entity, rows = found
+        else:
+            outcomes = yield from resolve(call, self.statements, [name], "entity")
+            if isinstance(outcome := outcomes[name], ToolError):
+                raise outcome
+            entity, topics = outcome, [(outcome, predicate)]
+            [rows] = yield from self.pages(topics, window, offset, size + 1)
         answer = fact_text.FactList(
             self.columns,
             with_dates(call, rows[:size]),
@@ -120,6 +124,18 @@ class FactualQa(FactTool):
         if not call.typed:
             answer.heading = yield from self._heading(answer, entity, predicate, window)
         return answer
+
+    def _at_once(
+        self, name: str, params: dict[str, Any]
+    ) -> Plan[tuple[Entity, Rows] | None]:
+        """The entity and its page in one round trip, if an index finds just one."""
+        table = yield Query(
+            self.statements["facts of an indexed name"],
+            params | {"wanted": for_index(name)},
+            columns=("_found", *self.columns),
+        )
+        rows = [row for entity, *row in table.rows if entity is None]
+        return next(((Entity(*row[0]), rows) for row in table.rows if row[0]), None)
 
     def _heading(
         self, page: Answer, entity: Entity, predicate: str | None, window: Window

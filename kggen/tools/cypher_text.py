@@ -84,10 +84,15 @@ def identity(label: Label, variable: str) -> str:
     return inline(list(label.visible)[:3], variable, f"_id: elementId({variable})")
 
 
-def tie_break(label: Label, variable: str, ordered_by: str | None = None) -> str:
+def tie_break(label: Label, variable: str) -> str:
     """The id counts too, since nothing stops a stored node from lacking its key."""
-    key = [name for name in label.key if name != ordered_by]
-    return ", ".join([*_of(variable, key), f"elementId({variable})"])
+    return ", ".join([*_of(variable, label.key), f"elementId({variable})"])
+
+
+def key_order(label: Label, variable: str, after: str | None = None) -> str:
+    """As `tie_break`, for ORDER BY, where a node is quicker to compare than its id."""
+    key = [name for name in label.key if name != after]
+    return ", ".join([*_of(variable, key), variable])
 
 
 def sort_key(label: Label, variable: str) -> str:
@@ -162,7 +167,16 @@ def _environment() -> jinja2.Environment:
     cypher.filters |= {"name": quote_name, "text": quote_string}
     for function in (
         *(labels, either, types, inline, after_changes, all_given, any_given, columns),
-        *(node_map, identity, tie_break, sort_key, routes, ends_fit, may_loop),
+        *(
+            node_map,
+            identity,
+            tie_break,
+            key_order,
+            sort_key,
+            routes,
+            ends_fit,
+            may_loop,
+        ),
         *(label_of, node_properties, relationship_properties),
     ):
         cypher.filters[function.__name__] = function

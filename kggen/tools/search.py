@@ -41,7 +41,7 @@ def page_arguments(context: Context) -> dict[str, shapes.Shape]:
 
 def scan(label: Label) -> Statement:
     return Statement(
-        "nodes", label.name, "search by scan", render("search", "by_scan", label)
+        "nodes", label.name, "search by scan", render("search", "by_scan", label, True)
     )
 
 
@@ -55,6 +55,7 @@ def _statements(label: Label) -> Iterator[Statement]:
     for name in label.indexed:
         type_name = label.visible[name].type
         yield statement(f"by values of {name}", "by_values", name)
+        yield statement(f"by ascending values of {name}", "by_values", name, "ASC")
         if type_name in EXTREMES:
             yield statement(f"by range of {name}", "by_range", name)
             for word, keyword in _DIRECTIONS.items():
@@ -62,6 +63,7 @@ def _statements(label: Label) -> Iterator[Statement]:
         if is_ordered(type_name):
             for word, keyword in _DIRECTIONS.items():
                 yield statement(f"in {word} order of {name}", "in_order", name, keyword)
+    yield statement("by scan, in any order", "by_scan")
     yield scan(label)
 
 

@@ -230,6 +230,13 @@ def test_detach_deletes_only_declared_relationships(shop_graph):
     assert [row.name for row in shop_graph.search_nodes("Person")] == ["Bo", "Cy"]
 
 
+def test_a_parameter_map_is_read_by_its_own_keys(connect):
+    own = "RETURN $map['0'] AS a, $map.name AS b"
+    assert connect(shop()).execute(own, {"map": {"0": 1, "name": 2}}) == [
+        {"a": 1, "b": 2}
+    ]
+
+
 def test_neo4j_refuses_a_write_that_needs_a_missing_constraint(neo4j_uri):
     with shop().connect(neo4j_uri) as graph:
         result = graph.call("create_node", PERSON | {"properties": ANN})

@@ -120,7 +120,9 @@ class _Translator:
 
     def _is_subscript(self, at: int) -> bool:
         return (self._symbol(at - 1), self._symbol(at + 1)) == ("[", "]") and (
-            self._is_variable(at - 2) or self._symbol(at - 2) in (")", "]")
+            self._is_variable(at - 2)
+            or self._symbol(at - 2) in (")", "]")
+            or self._tokens[at - 2].kind == "parameter"
         )
 
     def _is_known_name(self, at: int) -> bool:

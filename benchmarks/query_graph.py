@@ -83,6 +83,11 @@ CASES = (
         "MATCH (p:Person) RETURN p.job AS job, count(p) AS n ORDER BY n DESC, job",
     ),
     Case(
+        "every person, filtered and counted",
+        _chain("Person", 0, job="actor") | {"select": ["count(n0)"]},
+        "MATCH (p:Person) WHERE p.job = 'actor' RETURN count(p) AS n",
+    ),
+    Case(
         "one step from every film, counted",
         _chain("Movie", 1) | _top("n0.title", "count(n1)"),
         f"{_ACTED} WITH m, count(DISTINCT p) AS n "

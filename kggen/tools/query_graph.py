@@ -8,6 +8,7 @@ from kggen.runtime.tools import query_pattern
 from kggen.runtime.tools.access import EXTREMES
 from kggen.runtime.tools.filters import OPERATORS
 from kggen.runtime.tools.query_graph import QueryGraph
+from kggen.runtime.tools.query_match import SIGNS
 from kggen.runtime.tools.query_rows import NAMES, SORTED, VALUES
 from kggen.tools import shapes, validity
 from kggen.tools.cypher_text import render, types
@@ -109,7 +110,7 @@ def _pieces(context: Context) -> Iterator[Statement]:
         for owner in owners.values()
         for type_name in types(owner)
     }
-    names = (_NODES, _RELATIONSHIPS, NAMES, VALUES, SORTED, sorted(used))
+    names = (_NODES, _RELATIONSHIPS, NAMES, VALUES, SORTED, SIGNS, sorted(used))
     for piece in f"\n{render('query_graph', 'shared', *names)}".split("\n= ")[1:]:
         name, _, cypher = piece.partition("\n")
         yield Statement("tools", "query_graph", name, cypher)

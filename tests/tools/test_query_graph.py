@@ -26,6 +26,14 @@ temporal:
   valid_to: until
 generate: [query_graph]
 """
+NOTE = {
+    "text": "x",
+    "at": "2020-01-31T09:30:00",
+    "closes": "17:00:00",
+    "lasts": "P1DT2H",
+    "place": {"latitude": 1.5, "longitude": 2.5},
+    "extra": 7,
+}
 LONELY = "nodes: {Thing: {properties: {size: integer}}}"
 
 
@@ -151,21 +159,27 @@ def test_what_strict_and_careless_models_send(connect):
 
 def test_values_of_every_type(connect):
     graph = connect(shop())
-    note = {
-        "text": "x",
-        "at": "2020-01-31T09:30:00",
-        "closes": "17:00:00",
-        "lasts": "P1DT2H",
-        "place": {"latitude": 1.5, "longitude": 2.5},
-        "extra": 7,
-    }
-    graph.bulk_create_nodes("Note", [note, note, {"text": "y"}])
-    call = query(label="Note", select=[*(f"n0.{p}" for p in note), "count(n0)"])
-    assert values(graph, call) == [[*note.values(), 2], ["y", *[None] * 5, 1]]
+    graph.bulk_create_nodes("Note", [NOTE, NOTE, {"text": "y"}])
+    call = query(label="Note", select=[*(f"n0.{p}" for p in NOTE), "count(n0)"])
+    assert values(graph, call) == [[*NOTE.values(), 2], ["y", *[None] * 5, 1]]
     latest = {"having": [{"op": "eq", "value": "2020-01-31"}]}
     assert graph.query_graph("Note", ["n0.text", "max(n0.at)"], **latest) == [
-        {"n0.text": "x", "max(n0.at)": dt.datetime.fromisoformat(note["at"])}
+        {"n0.text": "x", "max(n0.at)": dt.datetime.fromisoformat(NOTE["at"])}
     ]
+
+
+def test_filters_on_values_of_every_type(connect):
+    graph = connect(shop())
+    item = SAW | {"seen": "2020-01-31T09:30:00+02:00", "tags": ["a"], "sold": False}
+    graph.bulk_create_nodes("Item", [item, TOP | {"name": "Top"}])
+    graph.bulk_create_nodes("Note", [NOTE, {"code": "y"}])
+    wanted = [("Note", pair) for pair in NOTE.items()] + [
+        ("Item", pair)
+        for pair in [("seen", "2020-01-31T07:30:00Z"), ("tags", ["a"]), ("sold", False)]
+    ]
+    for label, pair in wanted:
+        call = query(label=label, select=["count(n0)"], filters=dict([pair]))
+        assert values(graph, call) == [[1]], pair
 
 
 WIDE = query(

@@ -9,7 +9,11 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from ..statements import Statements
-from .query_pattern import NODES, RELATIONSHIPS, Pattern, Step
+from .filters import Condition
+from .query_pattern import NODES, RELATIONSHIPS, VARIABLES, Pattern, Step
+
+# The usual tests have pieces of their own, which engines run far faster than a list.
+SIGNS = {"eq": "=", "lt": "<", "lte": "<=", "gt": ">", "gte": ">="}
 
 
 def line(table: str, names: Sequence[str], name: str) -> str:
@@ -57,15 +61,12 @@ class Matches:
     def _node_tests(self, name: str) -> list[str]:
         nodes = self._pattern.nodes
         table, (kind, indexed, params), *_ = nodes[name]
-        self.params |= {f"{name}_{key}": value for key, value in params.items()}
+        self.params |= {f"{name}_{k}": v for k, v in params.items() if k != "filters"}
         tests = []
         if indexed:
             piece = table.statements[f"pattern by {kind} of {indexed}"]
             tests.append(line(piece, NODES, name))
-        if params["filters"]:
-            tests.append(self._shared[f"filters of {name}"])
-        else:
-            del self.params[f"{name}_filters"]
+        tests += self._filter_tests(name, params["filters"])
         for other in self._reached:
             first, last = sorted((name, other))
             if nodes[last].same_as == first:
@@ -85,12 +86,25 @@ class Matches:
             self.params[f"{name}_pairs"] = [list(pair) for pair in step.pairs]
             piece = self._shared["between declared labels"]
             tests.append(line(piece, RELATIONSHIPS, name))
-        if step.filters:
-            self.params[f"{name}_filters"] = step.filters
-            tests.append(self._shared[f"filters of {name}"])
+        tests += self._filter_tests(name, step.filters)
         if step.table.name in self._dated:
             tests.append(self._shared[f"validity of {name}"])
         self._taken.append(step)
+        return tests
+
+    def _filter_tests(self, name: str, filters: list[Condition]) -> list[str]:
+        tests, rest = [], []
+        for each in filters:
+            op = each["op"]
+            if op in SIGNS and f"{name}_{op}" not in self.params:
+                self.params[f"{name}_{op}"] = each["value"]
+                self.params[f"{name}_{op}_property"] = each["property"]
+                tests.append(line(self._shared[f"first {op} filter"], VARIABLES, name))
+            else:
+                rest.append(each)
+        if rest:
+            self.params[f"{name}_filters"] = rest
+            tests.append(self._shared[f"filters of {name}"])
         return tests
 
     def _where(self, tests: list[str]) -> None:

@@ -11,6 +11,7 @@ from .filters import Condition, conditions
 
 NODES = ("n0", "n1", "n2", "n3")
 RELATIONSHIPS = ("r1", "r2", "r3")
+VARIABLES = NODES + RELATIONSHIPS
 
 
 class Node(NamedTuple):

@@ -9,10 +9,9 @@ from ..statements import Statements
 from ..tables import NodeTable, PropertyTable
 from ..values import PropertyName
 from .query_match import line
-from .query_pattern import NODES, RELATIONSHIPS
+from .query_pattern import NODES, VARIABLES
 from .query_selection import COLUMNS, Term
 
-VARIABLES = NODES + RELATIONSHIPS
 VALUES = (*COLUMNS, "measured")
 SORTED = (*COLUMNS, "measure")
 NAMES = (*VARIABLES, *SORTED, *(f"{name}_id" for name in NODES))

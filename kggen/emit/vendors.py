@@ -200,7 +200,7 @@ def _output_schema(row: Shape | None) -> Shape:
     declared = row["properties"] if row else {}
     columns = {name: _column(shape) for name, shape in declared.items()}
     rows = shapes.array(shapes.MAP | shapes.present(properties=columns or None))
-    optional = {"next_offset": shapes.INTEGER}
+    optional = {"next_offset": shapes.INTEGER, "note": shapes.TEXT}
     if any(columns.values()):
         optional["mismatches"] = _MISMATCHES
     return shapes.arguments({"rows": rows, "has_more": shapes.BOOLEAN}, **optional)

@@ -23,6 +23,8 @@ class Result:
     has_more: bool = False
     next_offset: int | None = None
     error: ToolError | None = None
+    note: str = ""
+    """What the text says beside the rows, such as the date that applied."""
 
     @property
     def ok(self) -> bool:
@@ -57,8 +59,8 @@ class Answer:
         text, kept = self.render(rows, max_bytes)
         dicts = Table(self.columns, rows[:kept]).dicts()
         if self.has_more or kept < len(rows):
-            return Result(text, dicts, True, (self.offset or 0) + kept)
-        return Result(text, dicts)
+            return Result(text, dicts, True, (self.offset or 0) + kept, note=self.note)
+        return Result(text, dicts, note=self.note)
 
     def render(self, rows: list[list[Any]], max_bytes: int) -> tuple[str, int]:
         """The text for these JSON rows, and how many of them it holds."""

@@ -37,9 +37,8 @@ tools:
     description: Runs until it is stopped.
     cypher: |
       MATCH (b:Book) WITH count(b) AS books
-      UNWIND range(1, 1000) AS i
-      RETURN sum(reduce(a = 0, x IN range(1, 1000) |
-        a + reduce(c = 0, y IN range(1, 1000) | (c + x * y + i) % 7))) AS total
+      UNWIND range(1, 300) AS i UNWIND range(1, 300) AS j
+      RETURN sum(reduce(a = 0, x IN range(1, 10000) | (a + x * i + j) % 7)) AS total
     limits: {timeout_s: 2}
   - name: divide
     description: Fails in the database, for zero.

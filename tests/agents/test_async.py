@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import socket
 import threading
 import time
@@ -115,7 +116,7 @@ def test_cancelling_frees_the_connection_and_undoes_the_write(neo4j_uri, driver)
     asyncio.run(main())
 
 
-def test_cancelling_at_any_moment_leaks_no_connection(neo4j_uri):
+def test_cancelling_at_any_moment_leaks_no_connection(neo4j_uri, recwarn):
     async def main():
         drivers = neo4j.AsyncGraphDatabase
         async with drivers.driver(neo4j_uri, max_connection_pool_size=1) as narrow:
@@ -130,8 +131,11 @@ def test_cancelling_at_any_moment_leaks_no_connection(neo4j_uri):
                             await task
                     result = await asyncio.wait_for(graph.call("divide", {"by": 2}), 10)
                     assert result.rows == [{"share": 3}]
+            await graph.close()
 
     asyncio.run(main())
+    gc.collect()
+    assert [str(w.message) for w in recwarn if "AsyncSession" in str(w.message)] == []
 
 
 def test_a_database_error_keeps_the_connection(neo4j_uri):

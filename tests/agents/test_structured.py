@@ -35,9 +35,10 @@ def for_javascript(value):
 def test_any_stored_values_fit_the_schema_and_none_is_lost(table):
     schema = library().tool_spec("details", "mcp")["outputSchema"]
     rows = [dict(zip(COLUMNS, values, strict=True)) for values in table]
-    content = Structure(schema).of(Result("", copy.deepcopy(rows)))
+    content = Structure(schema).of(Result("", copy.deepcopy(rows), note="As of now."))
 
     jsonschema.Draft202012Validator(schema).validate(content)
     for mismatch in content.get("mismatches", ()):
         content["rows"][mismatch["row"]][mismatch["column"]] = mismatch["value"]
+    assert content["note"] == "As of now."
     assert content["rows"] == for_javascript(rows)

@@ -37,18 +37,20 @@ class AsyncNeo4j(Neo4jEngine):
                     await work.commit()
         except DRIVER_ERRORS as error:
             if limit.expired():
-                session.cancel()
+                await _abandon(session)
                 raise (outcome_unknown() if committing else timed_out(query)) from None
             await _roll_back(session)
             raise failure(error, query) from error
         except BaseException:
-            session.cancel()  # frees the connection, and with it the server's work
+            await _abandon(session)
             raise
         self._keep_session(query, session)
         return answer
 
     async def aclose(self) -> None:
         self._closed = True
+        for session in self._idle_sessions():
+            await session.close()
         if self._owns_driver:
             await self._driver.close()
 
@@ -59,7 +61,12 @@ async def _roll_back(session: neo4j.AsyncSession) -> None:
         with suppress(*DRIVER_ERRORS):
             await asyncio.wait_for(session.close(), GRACE_S)
     finally:
-        session.cancel()
+        await _abandon(session)
+
+
+async def _abandon(session: neo4j.AsyncSession) -> None:
+    session.cancel()  # frees the connection, and with it the server's work
+    await session.close()  # has nothing left to wait for
 
 
 async def _fetch(result: neo4j.AsyncResult, query: Query) -> Table:

@@ -41,6 +41,8 @@ class SyncNeo4j(Neo4jEngine):
 
     def close(self) -> None:
         self._closed = True
+        for session in self._idle_sessions():
+            session.close()
         if self._owns_driver:
             self._driver.close()
 

@@ -61,6 +61,8 @@ class Structure:
         content: dict[str, Any] = {"rows": rows, "has_more": result.has_more}
         if result.next_offset is not None:
             content["next_offset"] = result.next_offset
+        if result.note:  # some clients show the model only the structured content
+            content["note"] = result.note
         columns = zip(*map(dict.values, rows), strict=True)
         for name, values in zip(rows[0] if rows else (), columns, strict=True):
             column = self._columns.get(name, _ANY)

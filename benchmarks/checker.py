@@ -1,8 +1,6 @@
-"""Measures the Cypher checker on other people's queries.
+"""The Cypher checker on other people's queries, from the folder that KGGEN_CORPUS names.
 
-    KGGEN_CORPUS=FOLDER python benchmarks/checker.py [--list]
-
-With --list, also prints each query that counts against a figure.
+`python -m benchmarks.checker` lists each query that counts against a figure.
 """
 
 import csv
@@ -10,7 +8,6 @@ import json
 import os
 import re
 import resource
-import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -20,6 +17,7 @@ from typing import Any
 
 import yaml
 
+from benchmarks.support import Figure
 from kggen.cypher.analysis import Analysis, analyze
 from kggen.cypher.problems import render
 from kggen.cypher.schema import Label, Property, Relationship, Schema
@@ -40,7 +38,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Figure:
+class Tally:
     """Of `total` cases, `failures` went the wrong way."""
 
     total: int
@@ -51,9 +49,9 @@ class Figure:
         return len(self.failures) / self.total
 
 
-def figure(cases: Iterable[Case], fails: Callable[[Case], object]) -> Figure:
+def figure(cases: Iterable[Case], fails: Callable[[Case], object]) -> Tally:
     listed = list(cases)
-    return Figure(len(listed), [case for case in listed if fails(case)])
+    return Tally(len(listed), [case for case in listed if fails(case)])
 
 
 def read_table(path: Path, **dialect: Any) -> list[dict[str, str]]:
@@ -113,7 +111,7 @@ def llm_cases(corpus: Path) -> Iterator[Case]:
         yield Case(row["cypher"], analysis, row | verdict)
 
 
-def llm_figures(corpus: Path) -> dict[str, Figure]:
+def llm_figures(corpus: Path) -> dict[str, Tally]:
     cases = list(llm_cases(corpus))
     accepted = [case for case in cases if case.facts["neo4j"] == "accepted"]
     misnamed = [case for case in cases if case.facts["unknown_names"] not in ("", "?")]
@@ -139,7 +137,7 @@ def llm_figures(corpus: Path) -> dict[str, Figure]:
     }
 
 
-def tck_figures(corpus: Path) -> dict[str, Figure]:
+def tck_figures(corpus: Path) -> dict[str, Tally]:
     with (corpus / "queries/tck.jsonl").open(encoding="utf-8") as lines:
         rows = [json.loads(line) for line in lines]
     cases = [Case(row["query"], analyze(row["query"], None), row) for row in rows]
@@ -154,7 +152,7 @@ def tck_figures(corpus: Path) -> dict[str, Figure]:
     }
 
 
-def direction_figures(corpus: Path) -> dict[str, Figure]:
+def direction_figures(corpus: Path) -> dict[str, Tally]:
     cases = []
     for row in read_table(corpus / "queries/direction_examples.csv"):
         schema = schema_of(
@@ -205,7 +203,7 @@ def context_graph_tools(corpus: Path) -> Iterator[Case]:
             )
 
 
-def tool_figures(corpus: Path) -> dict[str, Figure]:
+def tool_figures(corpus: Path) -> dict[str, Tally]:
     tools = list(context_graph_tools(corpus))
     parameters = [
         Case(tool.text, tool.analysis, {"kind": value.kind})
@@ -238,25 +236,56 @@ def tool_figures(corpus: Path) -> dict[str, Figure]:
     }
 
 
-def main() -> None:
+# The share of cases that may go the wrong way. For the rest, it is none.
+ALLOWED = {
+    "returned rows, any error": 0.01,
+    "returned rows, error besides arrows": 0.01,
+    "rejected by Neo4j, missed": 0.02,
+    "TCK valid, refused": 0.01,
+    "TCK invalid, missed": 0.1,
+    "tool parameters, untyped": 0.1,
+}
+
+
+def other_figures(corpus: Path) -> dict[str, Tally]:
+    return tck_figures(corpus) | direction_figures(corpus) | tool_figures(corpus)
+
+
+def measure() -> list[Figure]:
+    if "KGGEN_CORPUS" not in os.environ:
+        return [Figure("Checker", "not measured: KGGEN_CORPUS is not set")]
     corpus = Path(os.environ["KGGEN_CORPUS"]) / "corpus"
     started = time.process_time()
-    figures = llm_figures(corpus)
+    tallies = llm_figures(corpus)
     seconds = time.process_time() - started
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    figures |= tck_figures(corpus) | direction_figures(corpus) | tool_figures(corpus)
-    for name, result in figures.items():
-        print(
-            f"{name:<36}{len(result.failures):>4} of {result.total:<6}{result.share:>7.2%}"
+    figures = [
+        Figure(
+            f"Checker: {name}",
+            f"{len(tally.failures):,} of {tally.total:,} ({tally.share:.2%})",
+            f"at most {ALLOWED.get(name, 0):.0%}",
+            tally.share <= ALLOWED.get(name, 0),
         )
-        for case in result.failures if "--list" in sys.argv else ():
+        for name, tally in (tallies | other_figures(corpus)).items()
+    ]
+    cost, is_cheap = (
+        f"{seconds:.1f} s, {megabytes:.0f} MB",
+        seconds < 20 and megabytes < 500,
+    )
+    return [
+        *figures,
+        Figure("Checker: all LLM-written queries", cost, "20 s, 500 MB", is_cheap),
+    ]
+
+
+def list_failures(corpus: Path) -> None:
+    for name, tally in (llm_figures(corpus) | other_figures(corpus)).items():
+        print(name)
+        for case in tally.failures:
             print("   ", " ".join(case.text.split()))
             for problem in case.analysis.errors:
                 print("       ", problem.code, render(problem, case.text))
-    print(
-        f"The LLM-written queries took {seconds:.1f} s of CPU and {megabytes:.0f} MB."
-    )
 
 
 if __name__ == "__main__":
-    main()
+    list_failures(Path(os.environ["KGGEN_CORPUS"]) / "corpus")

@@ -1,6 +1,7 @@
 """The `kggen` command."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 
@@ -22,6 +23,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         subparser.set_defaults(run=command.run)
         command.configure(subparser)
     options = parser.parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for an ASCII-only terminal
     try:
         status: int = options.run(options)
     except (ToolError, OSError) as error:

@@ -7,14 +7,14 @@ from kggen.compare.findings import DECLARE, Finding, counted
 from kggen.cypher.lexer import quote_name
 from kggen.manifest.graph import Graph
 from kggen.manifest.model import Manifest, Property
-from kggen.manifest.rules import _RESERVED_PROPERTIES
+from kggen.manifest.rules import RESERVED_PROPERTIES
 from kggen.runtime.errors import listed
 from kggen.runtime.values import element_type
 from kggen.survey.catalog import Section
 from kggen.survey.census import EMPTY_LIST, Census, Group, Values, pattern_of
 from kggen.survey.database import Database, is_internal
 
-_UNDECLARABLE = (*_RESERVED_PROPERTIES, "_id")
+_UNDECLARABLE = (*RESERVED_PROPERTIES, "_id")
 
 
 class DataDrift:

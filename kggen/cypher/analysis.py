@@ -40,6 +40,7 @@ class Analysis:
     csv: bool = False
     nestable: bool = False  # text[:end] can stand inside `CALL () { ... }`
     own_transactions: bool = False
+    calls_procedures: bool = False
 
     @property
     def errors(self) -> tuple[Problem, ...]:
@@ -118,6 +119,7 @@ def analyze_tree(
         and named
         and not (statement.options or batched or routed),
         own_transactions=batched,
+        calls_procedures=any(isinstance(node, tree.ProcedureCall) for node in nodes),
     )
 
 

@@ -11,7 +11,7 @@ from kggen.manifest.property_rules import check_property, check_sources
 MAX_ANCESTORS = 16
 
 # Generated statements use these beside a node's own properties.
-_RESERVED_PROPERTIES = ("_error", "_found", "_score", "_kggen_lock")
+RESERVED_PROPERTIES = ("_error", "_found", "_score", "_kggen_lock")
 
 
 def check_manifest(manifest: Manifest, document: Document) -> None:
@@ -133,7 +133,7 @@ def _check_properties(
     for name, declared in properties.items():
         at = (*owner, "properties", name)
         check_name(name, at, document)
-        if name in _RESERVED_PROPERTIES:
+        if name in RESERVED_PROPERTIES:
             message = f'generated tools use the name "{name}" themselves'
             document.report(at, "invalid-name", message, "leave it out", on_key=True)
         check_property(declared, at, document)

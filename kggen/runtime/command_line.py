@@ -1,6 +1,7 @@
 """`python -m` for a generated package."""
 
 import argparse
+import io
 import json
 import sys
 from collections.abc import Callable
@@ -14,6 +15,8 @@ from .specs import FORMATS
 def main(package: str) -> int:
     options = _parser(package).parse_args()
     run: Callable[[Any, argparse.Namespace], int] = options.run
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for an ASCII-only terminal
     try:
         return run(import_module(package), options)
     except (ToolError, ValueError, OSError) as error:

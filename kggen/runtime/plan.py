@@ -44,6 +44,10 @@ class Table(NamedTuple):
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
 
+class Unchanged(Table):
+    """The rows of a write that, by the engine's counters, changed nothing."""
+
+
 class Invoke(NamedTuple):
     """A call to a hook, or to something else that blocks. It gives what that returns."""
 

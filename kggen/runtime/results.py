@@ -7,7 +7,7 @@ from typing import Any, Self
 from pydantic_core import to_json
 
 from .errors import ToolError, shorten
-from .plan import Table
+from .plan import Table, Unchanged
 from .values import json_value
 
 # Room for the count and the line on how to get more.
@@ -96,6 +96,13 @@ def _lines(rows: list[list[Any]]) -> Iterable[bytes]:
     if whole.count(b"[\n") == len(rows) + 1 and b"{\n" not in whole:
         return whole[4:-4].replace(b",\n", b"\t").split(b"\n]\t[\n")
     return (b"\t".join(map(to_json, row)) for row in rows)
+
+
+def write_note(written: Table) -> str:
+    """A write that matches nothing succeeds too, and must not be taken for a change."""
+    if isinstance(written, Unchanged):
+        return "The statement ran, but changed nothing."
+    return "The graph was changed."
 
 
 def _squeezed(row: list[Any], room: int) -> bytes:

@@ -67,6 +67,7 @@ def handwritten_tool(
             c.name for c in columns or () if analysis.nestable and not analysis.writes
         ),
         writes=written.writes,
+        counts_changes=analysis.writes and not analysis.calls_procedures,
         own_transactions=analysis.own_transactions,
         paged=written.paged,
         bound=bound_model,

@@ -59,7 +59,9 @@ def test_writes_need_their_own_switch_and_an_honest_query_type(connect):
     graph = connect(package(MANIFEST % "execute_cypher, execute_cypher_writes"))
     name, arguments = match("CREATE (:Person {name: 'x'})")
     assert graph.call(name, arguments).error.code == "refused"
-    assert graph.call(name, arguments | {"query_type": "create"}).ok
+    assert "was changed" in graph.call(name, arguments | {"query_type": "create"}).text
+    idle = {"query_type": "delete", "cypher": "MATCH (p:Person {name: 'y'}) DELETE p"}
+    assert "changed nothing" in graph.call(name, idle).text
     assert graph.search_nodes("Person")[0].name == "x"
 
 

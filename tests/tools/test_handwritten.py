@@ -28,6 +28,13 @@ def test_declared_parameters_are_enforced(shop_graph):
     )
 
 
+def test_a_write_says_whether_it_changed_anything(shop_graph):
+    assert "changed nothing" in shop_graph.call("add-notes", {"notes": []}).text
+    assert (
+        "was changed" in shop_graph.call("add-notes", {"notes": [{"text": "xy"}]}).text
+    )
+
+
 def test_pages_neither_skip_nor_repeat_where_the_order_ties(connect):
     graph = connect(shop())
     graph.bulk_create_nodes(

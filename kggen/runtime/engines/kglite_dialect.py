@@ -98,7 +98,10 @@ class _Translator:
         parts, done = [], 0
         for at, token in enumerate(self._tokens[: self._count]):
             gap = self._cypher[done : token.start]
-            parts += [" " if "/" in gap else gap, self._text(at, token)]
+            parts += [
+                " " if "/" in gap or not gap.isascii() else gap,
+                self._text(at, token),
+            ]
             done = token.end
         return Translation(
             "".join(parts),

@@ -8,7 +8,7 @@ from typing import Any
 import kglite
 
 from ..errors import ToolError, shorten
-from ..plan import BATCH_ROWS, Plan, Query, Table, complete
+from ..plan import BATCH_ROWS, Plan, Query, Table, Unchanged, complete
 from ..values import PropertyName
 from . import kglite_dialect as dialect
 from . import kglite_search as search
@@ -151,7 +151,8 @@ def _table(
         at = names.index("propertyName")
         for row in found.rows:
             row[at] = row[at] and dialect.public_name(row[at])
-    return found
+    is_idle = query.writes and not any((result.stats or {}).values())
+    return Unchanged(*found) if is_idle else found
 
 
 def _public_column(name: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import neo4j
 
-from ..plan import BATCH_ROWS, Query, Table
+from ..plan import BATCH_ROWS, Query, Table, Unchanged
 from .failures import outcome_unknown, timed_out
 from .neo4j_errors import DRIVER_ERRORS, failure
 from .neo4j_shared import GRACE_S, Neo4jEngine, is_packed, statement, table
@@ -76,5 +76,5 @@ async def _fetch(result: neo4j.AsyncResult, query: Query) -> Table:
     if query.max_rows is None or is_packed(query):
         return table(query, result.keys(), [record async for record in result])
     rows = table(query, result.keys(), await result.fetch(query.max_rows))
-    await result.consume()
-    return rows
+    changed = (await result.consume()).counters.contains_updates
+    return rows if changed or not query.writes else Unchanged(*rows)

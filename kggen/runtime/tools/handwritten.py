@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from ..catalog import Call
 from ..errors import ToolError
 from ..plan import Plan, Query
-from ..results import Answer
+from ..results import Answer, write_note
 from ..validation import names_of, plain, validate_model
 from ..visible import unwrapped, without_vectors
 
@@ -19,6 +19,8 @@ class Handwritten:
     columns: tuple[str, ...] = ()
     """Set when the statement can be a subquery."""
     writes: bool = False
+    counts_changes: bool = False
+    """It writes with clauses alone. The engine does not count what a procedure does."""
     own_transactions: bool = False
     paged: bool = False
     bound: type[BaseModel] | None = None
@@ -40,7 +42,10 @@ class Handwritten:
         )
         is_asked = self.paged and arguments.offset is not None
         visible = without_vectors(unwrapped(table, call.catalog), call, bound_lengths)
-        return Answer.page(visible, size, offset=offset, asked_for_page=is_asked)
+        note = write_note(table) if self.counts_changes else ""
+        return Answer.page(
+            visible, size, offset=offset, asked_for_page=is_asked, note=note
+        )
 
     def prepare(self, call: Call, params: dict[str, Any]) -> Plan[tuple[int, ...]]:
         """Change `params` into what is bound; give the lengths of any vectors there."""

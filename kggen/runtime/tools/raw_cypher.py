@@ -12,7 +12,7 @@ from ...cypher.types import Type, element_of, field_of
 from ..catalog import Call
 from ..errors import ErrorCode, ToolError, invalid, listed, shorten
 from ..plan import Plan, Query
-from ..results import Answer
+from ..results import Answer, write_note
 from ..scalars import FIELD_TYPES, Data
 from ..validation import read_value, validate
 from ..visible import unwrapped, without_vectors
@@ -64,7 +64,10 @@ def run_checked(
     text = cypher if call.bare else cypher[: analysis.end]
     table = yield Query(text, params, analysis.writes, columns, max_rows=size + 1)
     visible = unwrapped(table, call.catalog, keep_undeclared=True)
-    return Answer.page(without_vectors(visible, call), size)
+    note = (
+        write_note(table) if analysis.writes and not analysis.calls_procedures else ""
+    )
+    return Answer.page(without_vectors(visible, call), size, note=note)
 
 
 def typed_parameters(

@@ -143,3 +143,13 @@ def test_neo4j_spellings_that_kglite_lacks(shop_graph):
     ]
     with pytest.raises(shop().ToolError):
         shop_graph.execute("RETURN 1 AS a; CREATE (:Person)")
+
+
+def test_distinct_counts_every_row_that_passes_the_test(shop_graph):
+    shop_graph.create_relationship("BOUGHT", BO, SAW)
+    for buyer in ("Ann", "Bo"):
+        cypher = """
+            MATCH (p:Person) MATCH (p)-[:BOUGHT]->(i:Item) WHERE p.name + i.title = $both
+            RETURN count(DISTINCT i) AS items
+        """
+        assert shop_graph.execute(cypher, {"both": f"{buyer}Saw"}) == [{"items": 1}]

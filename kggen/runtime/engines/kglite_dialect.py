@@ -60,6 +60,7 @@ class Translation(NamedTuple):
     assigned: frozenset[str]
     """The properties, and with `$` the parameters, in its SET and REMOVE clauses."""
     shows_schema: bool
+    drops_duplicates: bool
     labels: dict[str, str]
     """Parameters that stand for labels and types which a pattern cannot spell."""
 
@@ -108,6 +109,7 @@ class _Translator:
             frozenset(self._subscripts),
             frozenset(self._assigned),
             self._tokens[0].value.upper() == "SHOW",
+            any(t.text.upper() in ("DISTINCT", "MAX", "MIN") for t in self._tokens),
             self._labels,
         )
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import kglite
@@ -112,7 +113,7 @@ def _run(opened: Opened, query: Query, writes: bool) -> Table:
     learnt: set[str] = set()
     while True:
         try:
-            run = session.execute if writes else session.cypher
+            run = session.execute if writes else _reader(session, translated)
             result = run(cypher, params=params, **limits)
             return _table(result, query, translated, is_ours)
         except kglite.SchemaError as error:
@@ -123,6 +124,15 @@ def _run(opened: Opened, query: Query, writes: bool) -> Table:
             if not (writes and search.index_without_text(session, cypher, str(error))):
                 raise
             return Table((), [])
+
+
+def _reader(session: kglite.Session, translated: dialect.Translation) -> Any:
+    if not translated.drops_duplicates:
+        return session.cypher
+    # This pass drops duplicates before WHERE has seen them, and so loses rows.
+    cursor = session.cursor()
+    cursor.read_only(True)
+    return partial(cursor.cypher, disabled_passes=["push_distinct_into_match"])
 
 
 def _table(

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any, Unpack
 
+    from ._runtime.agents.conversation import AgentRun
     from ._runtime.client import Options, Write
     from ._runtime.errors import ToolError
     from ._runtime.results import Result
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from .graph import Graph
 else:
     _LAZY = {
+        "AgentRun": "._runtime.agents.conversation",
         "AsyncGraph": ".async_graph",
         "Duration": "._runtime.values",
         "Graph": ".graph",
@@ -43,6 +45,7 @@ else:
 
 
 __all__ = [
+    "AgentRun",
     "AsyncGraph",
     "Duration",
     "Graph",

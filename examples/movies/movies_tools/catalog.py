@@ -19,6 +19,8 @@ CATALOG = Catalog(
         "search_nodes": "search_nodes",
         "find_neighbors": "find_neighbors",
         "find_path": "find_path",
+        "query_graph": "query_graph",
+        "text_search": "text_search",
         "create_node": "create_node",
         "update_node": "update_node",
         "bulk_create_nodes": "bulk_create_nodes",

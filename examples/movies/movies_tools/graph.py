@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, overload
 
 from . import rows
+from ._runtime.rows import Row
 from ._runtime.sync_graph import BaseGraph
 from .catalog import CATALOG
 from .names import Label, RelationshipType
@@ -116,6 +117,49 @@ class Graph(BaseGraph):
                 "target_properties": target_properties,
                 "max_depth": max_depth,
             },
+        )
+
+    def query_graph(
+        self,
+        label: Label,
+        select: Sequence[str],
+        *,
+        filters: Sequence[Mapping[str, Any]] | Mapping[str, Any] | None = None,
+        steps: Sequence[Mapping[str, Any]] | None = None,
+        having: Sequence[Mapping[str, Any]] | None = None,
+        order_by: str | None = None,
+        limit: int | None = None,
+        offset: int | None = None,
+    ) -> list[Row]:
+        """Answer a question about connected nodes, or count and total, in one call.
+        The first node is n0; step k adds the node nk and the relationship rk.
+        Rows are distinct, and the other selections group the measure.
+        """
+        return self._rows(
+            "query_graph",
+            Row,
+            {
+                "label": label,
+                "filters": filters,
+                "steps": steps,
+                "select": select,
+                "having": having,
+                "order_by": order_by,
+                "limit": limit,
+                "offset": offset,
+            },
+        )
+
+    def text_search(
+        self, label: Literal["Movie"], query: str, *, limit: int | None = None
+    ) -> list[rows.MovieRow]:
+        """Find nodes by the words in their text, best first. Tolerates misspelling.
+        Searches Movie (title).
+        """
+        return self._rows(
+            "text_search",
+            rows.BY_LABEL,
+            {"label": label, "query": query, "limit": limit},
         )
 
     @overload

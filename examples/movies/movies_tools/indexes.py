@@ -28,4 +28,11 @@ INDEXES: tuple[Index, ...] = (
         properties=("released",),
         cypher="CREATE RANGE INDEX IF NOT EXISTS FOR (n:Movie) ON (n.released)",
     ),
+    Index(
+        kind="fulltext",
+        owner="Movie",
+        properties=("title",),
+        cypher="CREATE FULLTEXT INDEX Movie_title_fulltext IF NOT EXISTS FOR (n:Movie) ON EACH [n.title]",
+        name="Movie_title_fulltext",
+    ),
 )

@@ -61,7 +61,7 @@ class BestReviewedRow(Row):
     reviews: int
 
 
-BY_LABEL: dict[str, type[Row]] = {
+BY_LABEL: dict[str, type[Any]] = {
     "Person": PersonRow,
     "Movie": MovieRow,
 }

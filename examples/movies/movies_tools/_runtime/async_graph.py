@@ -2,14 +2,17 @@
 
 import asyncio
 import inspect
-from collections.abc import Generator, Mapping
-from typing import Any, Self, Unpack
+from collections.abc import Awaitable, Callable, Generator, Mapping
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from .client import Client, Options, R, invoking
 from .engines import open_async_engine
 from .errors import ToolError
 from .plan import Invoke, Pause, Plan, Step, T
 from .results import Result
+
+if TYPE_CHECKING:
+    from .agents.conversation import AgentRun
 
 
 class BaseAsyncGraph(Client):
@@ -24,6 +27,28 @@ class BaseAsyncGraph(Client):
         """Run a model's call. Its mistakes, and the database's errors, are results."""
         return await self._run(self._plan_call(name, arguments))
 
+    async def respond(self, response: Any) -> list[Any]:
+        """Run a vendor response's calls to these tools, and give the result messages."""
+        from .agents.conversation import respond
+
+        return await _complete(respond(self, response), self._take_turn)
+
+    async def run_agent(
+        self, client: Any, question: str, *, model: str, **options: Any
+    ) -> "AgentRun":
+        """As `Graph.run_agent`, with a vendor's async or sync client."""
+        from .agents.conversation import run_agent
+
+        client = getattr(client, "aio", client)  # Gemini has one client for both
+        turns = run_agent(self, client, question, model, options)
+        return await _complete(turns, self._take_turn)
+
+    def mcp_server(self) -> Any:
+        """These tools as a low-level `Server` of the `mcp` SDK, to run as you like."""
+        from .serve.server import mcp_server
+
+        return mcp_server(self)
+
     async def execute(
         self, cypher: str, params: Mapping[str, Any] | None = None
     ) -> list[dict[str, Any]]:
@@ -35,6 +60,8 @@ class BaseAsyncGraph(Client):
         return await self._run(self._plan_setup(dry_run))
 
     async def close(self) -> None:
+        if self._resources:
+            await asyncio.to_thread(self._close_resources)
         await self._awaited.aclose()
 
     def __await__(self) -> Generator[Any, None, Self]:
@@ -52,18 +79,12 @@ class BaseAsyncGraph(Client):
         return await self._run(self._plan_rows(name, row, arguments))
 
     async def _run(self, plan: Plan[T]) -> T:
-        try:
-            step = next(plan)
-            while True:
-                try:
-                    outcome = await self._perform(step)
-                except ToolError as error:
-                    step = plan.throw(error)
-                else:
-                    step = plan.send(outcome)
-        except StopIteration as stop:
-            result: T = stop.value
-            return result
+        return await _complete(plan, self._perform)
+
+    async def _take_turn(self, step: Any) -> Any:
+        if callable(step):
+            return await _unblocked(step)
+        return await asyncio.gather(*(self.call(c.name, c.arguments) for c in step))
 
     async def _perform(self, step: Step) -> Any:
         if isinstance(step, Pause):
@@ -71,5 +92,31 @@ class BaseAsyncGraph(Client):
         if not isinstance(step, Invoke):
             return await self._awaited.arun(step)
         with invoking(step):
-            outcome = await asyncio.to_thread(step.function, *step.arguments)
-            return await outcome if inspect.isawaitable(outcome) else outcome
+            return await _unblocked(step.function, *step.arguments)
+
+
+async def _unblocked(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call a function that may block, or give an awaitable, without holding up the loop."""
+    if inspect.iscoroutinefunction(function):
+        return await function(*arguments)
+    outcome = await asyncio.to_thread(function, *arguments)
+    return await outcome if inspect.isawaitable(outcome) else outcome
+
+
+async def _complete(
+    plan: Generator[Any, Any, T], perform: Callable[[Any], Awaitable[Any]]
+) -> T:
+    try:
+        step = next(plan)
+        while True:
+            try:
+                outcome = await perform(step)
+            except ToolError as error:
+                step = plan.throw(error)
+            else:
+                step = plan.send(outcome)
+    except StopIteration as stop:
+        result: T = stop.value
+        return result
+    finally:
+        plan.close()  # a cancelled plan cleans up now, not when it is collected

@@ -43,6 +43,8 @@ class Catalog:
     labels: Mapping[str, str] = field(default_factory=dict)
     relationships: Mapping[str, str] = field(default_factory=dict)
     bound: Collection[str] = ()
+    vectors: Mapping[str, Collection[int]] = field(default_factory=dict)
+    """The dimensions of the vector properties, by name."""
     _loaded: dict[tuple[str, str], Any] = field(default_factory=dict, repr=False)
 
     def tool(self, name: str, offered: Collection[str]) -> Tool:
@@ -86,6 +88,8 @@ class Call:
     """It comes from a typed method."""
     bare: bool = False
     """The caller will run the statement itself."""
+    resources: dict[str, Any] = field(default_factory=dict)
+    """What tools keep between calls. The graph closes each when it closes."""
 
     def page_size(self, limit: int | None) -> int:
         usual = self.limits.max_rows if self.typed else self.limits.default_rows

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from pydantic_core import to_json
 
 from .errors import shorten
+from .vectors import masked_text
 
 _WIDTH = 300
 
@@ -20,10 +21,10 @@ class Entry(NamedTuple):
 
     def __str__(self) -> str:
         request = shorten(" ".join(self.request.split()), _WIDTH)
-        if self.error is not None:
-            return f"{request} {self.arguments} -> error: {self.error}"
         outcome = "done" if self.result_count is None else f"{self.result_count} row(s)"
-        return f"{request} {self.arguments} -> {outcome}"
+        if self.error is not None:
+            outcome = f"error: {self.error}"
+        return masked_text(f"{request} {self.arguments} -> {outcome}", least=8)
 
 
 class History:

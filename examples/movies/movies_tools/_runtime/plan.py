@@ -30,6 +30,8 @@ class Query:
     """It manages its own transactions, or whether it writes is not known."""
     sink: "Callable[[Table], None] | None" = None
     """Takes the rows in batches as they arrive; the `Table` then has none."""
+    row_weight: float = 1
+    """How many plain rows' memory one of its rows takes, where all are held at once."""
     standalone: bool = True
     """Its rows are the tool's answer, so `handle_tool_call` may hand it out."""
 
@@ -40,6 +42,10 @@ class Table(NamedTuple):
 
     def dicts(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+
+
+class Unchanged(Table):
+    """The rows of a write that, by the engine's counters, changed nothing."""
 
 
 class Invoke(NamedTuple):
@@ -75,7 +81,7 @@ def relay(plan: Plan[T], handle: Callable[[Any], Plan[Any]]) -> Plan[T]:
         return result
 
 
-def complete(plan: Plan[T], perform: Callable[[Any], Any]) -> T:
+def complete(plan: Generator[Any, Any, T], perform: Callable[[Any], Any]) -> T:
     """Carry out a plan with a function that blocks."""
     try:
         step = next(plan)

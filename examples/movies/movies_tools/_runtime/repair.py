@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -10,7 +11,6 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from .errors import invalid, same_name, shorten
-from .scalars import Point
 
 _EXACT_FLOATS = 2**53
 
@@ -34,6 +34,7 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return entries
 
 
+@cache
 def fields_of(model: type[BaseModel]) -> dict[str, FieldInfo]:
     """By the names that callers use."""
     return {field.alias or name: field for name, field in model.model_fields.items()}
@@ -41,14 +42,19 @@ def fields_of(model: type[BaseModel]) -> dict[str, FieldInfo]:
 
 def bare(annotation: Any) -> Any:
     """Without `| None` and constraints."""
-    if annotation == Point:
-        return dict[str, Any]
     if get_origin(annotation) is Annotated:
         return bare(get_args(annotation)[0])
     if get_origin(annotation) in (Union, UnionType):
         options = [option for option in get_args(annotation) if option is not NoneType]
         return bare(options[0]) if len(options) == 1 else Any
     return annotation
+
+
+def is_enum(annotation: Any) -> bool:
+    """Or a list of one."""
+    if get_origin(annotation) is list:
+        return is_enum(bare(get_args(annotation)[0]))
+    return get_origin(annotation) is Literal
 
 
 def is_model(annotation: Any) -> bool:

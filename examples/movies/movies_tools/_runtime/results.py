@@ -1,13 +1,13 @@
 """What a tool answers, and the text of it that a model reads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from pydantic_core import to_json
 
 from .errors import ToolError, shorten
-from .plan import Table
+from .plan import Table, Unchanged
 from .values import json_value
 
 # Room for the count and the line on how to get more.
@@ -23,6 +23,8 @@ class Result:
     has_more: bool = False
     next_offset: int | None = None
     error: ToolError | None = None
+    note: str = ""
+    """What the text says beside the rows, such as the date that applied."""
 
     @property
     def ok(self) -> bool:
@@ -57,8 +59,8 @@ class Answer:
         text, kept = self.render(rows, max_bytes)
         dicts = Table(self.columns, rows[:kept]).dicts()
         if self.has_more or kept < len(rows):
-            return Result(text, dicts, True, (self.offset or 0) + kept)
-        return Result(text, dicts)
+            return Result(text, dicts, True, (self.offset or 0) + kept, note=self.note)
+        return Result(text, dicts, note=self.note)
 
     def render(self, rows: list[list[Any]], max_bytes: int) -> tuple[str, int]:
         """The text for these JSON rows, and how many of them it holds."""
@@ -67,8 +69,7 @@ class Answer:
             header = "\t".join(" ".join(name.split()) for name in self.columns)
         room = max_bytes - _FRAME_BYTES - len(header.encode()) - len(self.note.encode())
         lines = []
-        for row in rows:
-            line = b"\t".join(map(to_json, row))
+        for line in _lines(rows):
             if len(line) >= room:
                 break
             lines.append(line)
@@ -86,6 +87,22 @@ class Answer:
         if self.offset is None:
             return "There are more rows. Narrow the request to see them."
         return f"There are more rows. Call again with offset={self.offset + kept}."
+
+
+def _lines(rows: list[list[Any]]) -> Iterable[bytes]:
+    """Each row's JSON values, between tabs. Flat rows are encoded in one go."""
+    # JSON escapes line breaks in text, so each one here is the encoder's own.
+    whole = to_json(rows, indent=0)
+    if whole.count(b"[\n") == len(rows) + 1 and b"{\n" not in whole:
+        return whole[4:-4].replace(b",\n", b"\t").split(b"\n]\t[\n")
+    return (b"\t".join(map(to_json, row)) for row in rows)
+
+
+def write_note(written: Table) -> str:
+    """A write that matches nothing succeeds too, and must not be taken for a change."""
+    if isinstance(written, Unchanged):
+        return "The statement ran, but changed nothing."
+    return "The graph was changed."
 
 
 def _squeezed(row: list[Any], room: int) -> bytes:

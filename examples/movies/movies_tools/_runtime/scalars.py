@@ -9,9 +9,11 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, PlainValidator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator
+from pydantic_core import from_json
 
 from . import values
+from .errors import listed
 
 MAX_TEXT_LENGTH = 1_000_000
 MAX_NESTING = 32
@@ -100,6 +102,8 @@ def _duration(value: Any) -> values.Duration | None:
 
 @_reader('a point such as {"latitude": 59.9, "longitude": 10.7}')
 def _point(value: Any) -> values.Point | None:
+    if isinstance(value, str):
+        value = from_json(value)
     axes = next((axes for axes in values.POINT_AXES if set(axes) == set(value)), None)
     if not axes or any(isinstance(value[axis], bool) for axis in axes):
         return None
@@ -146,6 +150,17 @@ def _number(value: Any) -> Any:
     return value if type(value) in (int, float) and _is_storable(value) else None
 
 
+def one_of(*members: Any) -> AfterValidator:
+    """For an enum of dates or floats, which Literal cannot hold."""
+
+    def validate(value: Any) -> Any:
+        if values.json_value(value) not in members:
+            raise ValueError(f"one of {listed(members)}")
+        return value
+
+    return AfterValidator(validate)
+
+
 Integer = Annotated[int, Field(ge=INTEGERS.start, lt=INTEGERS.stop)]
 # Cypher divides integers as integers, so one must not turn into a float.
 Number = Annotated[float, _number]
@@ -154,8 +169,8 @@ DateTime = Annotated[dt.datetime, _datetime]
 LocalDateTime = Annotated[dt.datetime, _local_datetime]
 Time = Annotated[dt.time, _time]
 LocalTime = Annotated[dt.time, _local_time]
-Duration = Annotated[Any, _duration]
-Point = Annotated[Any, _point]
+Duration = Annotated[values.Duration, _duration]
+Point = Annotated[values.Point, _point]
 PropertyValue = Annotated[Any, _property_value]
 Data = Annotated[Any, _data]
 

@@ -25,6 +25,13 @@ def spec_name(spec: Mapping[str, Any]) -> str:
     return str(spec.get("function", spec)["name"])
 
 
+def advice_on(guidance: Mapping[str, str]) -> str:
+    """How the prompt ends, given what it says about each tool that is offered."""
+    names = ", ".join(guidance)
+    last = f"Tools: {names}. An error says what to change before you call again.\n"
+    return "\n\n".join([*filter(None, dict.fromkeys(guidance.values())), last])
+
+
 class Specs:
     def __init__(self, folder: str, toolsets: Mapping[str, Collection[str]]) -> None:
         self._folder = os.path.join(folder, "specs")
@@ -42,13 +49,13 @@ class Specs:
         `format` is openai, openai-responses, anthropic, gemini or mcp.
         """
         names = None if toolset is None else tools_in(toolset, self._toolsets)
-        return self._select(format, strict, names)
+        return self.select(format, strict, names)
 
     def tool_spec(
         self, name: str, format: str = "openai", *, strict: bool = False
     ) -> Any:
         """One tool as a vendor's SDK takes it."""
-        for spec in self._select(format, strict, [name]):
+        for spec in self.select(format, strict, [name]):
             return spec
         known = ", ".join(map(spec_name, self.all_tool_specs()))
         raise ValueError(f"there is no tool {name!r}; this package has: {known}")
@@ -59,11 +66,18 @@ class Specs:
 
         return tool_spec
 
-    def schema_context_for_prompt(self) -> str:
+    def schema_context_for_prompt(self, *, toolset: str | None = None) -> str:
         """Text for the system prompt: the graph's schema and how to use the tools."""
-        return self._read("prompt.txt")
+        if toolset is None:
+            return self._read("prompt.txt")
+        return self.prompt_for(tools_in(toolset, self._toolsets))
 
-    def _select(
+    def prompt_for(self, names: Collection[str]) -> str:
+        guidance = json.loads(self._read("guidance.json"))
+        opening = self._read("prompt.txt").removesuffix(advice_on(guidance))
+        return opening + advice_on({n: t for n, t in guidance.items() if n in names})
+
+    def select(
         self, format: str, strict: bool, names: Collection[str] | None
     ) -> list[Any]:
         if format not in FORMATS:

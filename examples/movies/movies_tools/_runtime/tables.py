@@ -9,9 +9,9 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from .errors import choose, invalid
-from .repair import fields_of
+from .repair import bare, fields_of, is_enum
 from .statements import Statements
-from .validation import validate
+from .validation import read_value, validate
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -37,10 +37,17 @@ class PropertyTable:
         """A value to look for. Stored data may be out of bounds, so this may too."""
         if value is None:
             raise invalid(argument, "needs a value; nothing equals null.")
-        return validate(self.fields[name].annotation, value, argument)
+        if name in self._enums:
+            return validate(self.fields[name].annotation, value, argument)
+        return read_value(value, self.types[name], argument)
 
     def storable(self, name: str, value: Any, argument: str) -> Any:
         return validate(self._bounded_types[name], value, argument)
+
+    @cached_property
+    def _enums(self) -> set[str]:
+        kinds = {name: bare(field.annotation) for name, field in self.fields.items()}
+        return {name for name, kind in kinds.items() if is_enum(kind)}
 
     @cached_property
     def _bounded_types(self) -> dict[str, Any]:

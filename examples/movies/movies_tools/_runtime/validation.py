@@ -102,6 +102,7 @@ def _adapter(annotation: Any) -> TypeAdapter[Any]:
     return TypeAdapter(annotation, config=STRICT)
 
 
+@cache
 def _field_type(type_name: str) -> Any:
     element = element_type(type_name)
     return list[FIELD_TYPES[element]] if element else FIELD_TYPES[type_name]  # type: ignore[valid-type]

@@ -3,7 +3,8 @@
 import datetime
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 PLAIN_TYPES: frozenset[type] = frozenset({str, int, float, bool, type(None)})
@@ -100,7 +101,7 @@ def converted(
     """Apply `convert` to whatever in nested lists and dicts is not of a `kept` type."""
     kind = type(value)
     if kind is list:
-        if kept.issuperset(map(type, value)):
+        if kept.issuperset(map(type, _cells(value))):
             return value
         return [v if type(v) in kept else converted(v, convert, kept) for v in value]
     if kind is dict:
@@ -113,7 +114,17 @@ def converted(
     return value if kind in kept else convert(value)
 
 
+def _cells(items: list[Any]) -> Iterable[Any]:
+    """A table's values, so that it is tested in one pass; any other list as it is."""
+    is_table = items and type(items[0]) is list and set(map(type, items)) == {list}
+    return chain.from_iterable(items) if is_table else items
+
+
 def json_value(value: Any) -> Any:
+    if type(value) is list and PLAIN_TYPES.issuperset(map(type, _cells(value))):
+        floats = [cell for cell in _cells(value) if type(cell) is float]
+        if math.isfinite(sum(floats)):
+            return value
     return converted(value, _json_scalar, _JSON_TYPES)
 
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from .catalog import Catalog
+from .catalog import Call, Catalog
 from .plan import Table
 from .values import Node, Path, Relationship, converted
+from .vectors import masked_rows
 
 if TYPE_CHECKING:
     from .tables import PropertyTable
@@ -19,6 +20,14 @@ def unwrapped(
     boundary = catalog if catalog and catalog.labels else None
     unwrap = partial(_unwrap, boundary, keep_undeclared=keep_undeclared)
     return Table(table.columns, converted(table.rows, unwrap))
+
+
+def without_vectors(table: Table, call: Call, others: Sequence[int] = ()) -> Table:
+    """For a model. `others` are the lengths of vectors that the manifest does not name."""
+    if call.typed or not (call.catalog.vectors or others):
+        return table
+    lengths = {**call.catalog.vectors, "": others}
+    return Table(table.columns, masked_rows(table.columns, table.rows, lengths))
 
 
 def _unwrap(catalog: Catalog | None, value: Any, keep_undeclared: bool = False) -> Any:

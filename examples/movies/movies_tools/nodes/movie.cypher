@@ -13,7 +13,23 @@ WHERE n.title IN $values AND all(c IN $filters WHERE CASE c.op
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
 ORDER BY n[$order_by] IS NULL, CASE WHEN $descending THEN n[$order_by] END DESC, n[$order_by],
-  n.title, elementId(n)
+  n.title, n
+SKIP $offset LIMIT $limit
+RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline
+
+// name: search by ascending values of title
+MATCH (n:Movie)
+WHERE n.title IN $values AND all(c IN $filters WHERE CASE c.op
+  WHEN 'eq' THEN n[c.property] = c.value  WHEN 'ne' THEN n[c.property] <> c.value
+  WHEN 'lt' THEN n[c.property] < c.value  WHEN 'lte' THEN n[c.property] <= c.value
+  WHEN 'gt' THEN n[c.property] > c.value  WHEN 'gte' THEN n[c.property] >= c.value
+  WHEN 'is_null' THEN n[c.property] IS NULL  WHEN 'not_null' THEN n[c.property] IS NOT NULL
+  WHEN 'contains' THEN toLower(toString(n[c.property])) CONTAINS toLower(c.value)
+  WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
+  WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
+  WHEN 'in' THEN n[c.property] IN c.value END)
+WITH n
+ORDER BY n.title ASC, n
 SKIP $offset LIMIT $limit
 RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline
 
@@ -30,7 +46,7 @@ WHERE n.title >= $low AND n.title <= $high AND all(c IN $filters WHERE CASE c.op
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
 ORDER BY n[$order_by] IS NULL, CASE WHEN $descending THEN n[$order_by] END DESC, n[$order_by],
-  n.title, elementId(n)
+  n.title, n
 SKIP $offset LIMIT $limit
 RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline
 
@@ -46,7 +62,7 @@ WHERE n.title >= $low AND n.title <= $high AND all(c IN $filters WHERE CASE c.op
   WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
-ORDER BY n.title ASC, elementId(n)
+ORDER BY n.title ASC, n
 SKIP $offset LIMIT $limit
 RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline
 
@@ -62,7 +78,7 @@ WHERE n.title >= $low AND n.title <= $high AND all(c IN $filters WHERE CASE c.op
   WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
-ORDER BY n.title DESC, elementId(n)
+ORDER BY n.title DESC, n
 SKIP $offset LIMIT $limit
 RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline
 
@@ -78,7 +94,7 @@ CALL () {
     WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
     WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
     WHEN 'in' THEN n[c.property] IN c.value END)
-  RETURN n ORDER BY n.title ASC, elementId(n) LIMIT $offset + $limit
+  RETURN n ORDER BY n.title ASC, n LIMIT $offset + $limit
   UNION ALL
   MATCH (n:Movie)
   WHERE n.title IS NOT NULL AND all(c IN $filters WHERE CASE c.op
@@ -103,10 +119,10 @@ CALL () {
     WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
     WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
     WHEN 'in' THEN n[c.property] IN c.value END)
-  RETURN n ORDER BY elementId(n) LIMIT $offset + $limit
+  RETURN n ORDER BY n LIMIT $offset + $limit
 }
 WITH n
-ORDER BY n.title IS NULL, n.title ASC, elementId(n)
+ORDER BY n.title IS NULL, n.title ASC, n
 SKIP $offset LIMIT $limit
 RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline
 
@@ -122,7 +138,7 @@ CALL () {
     WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
     WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
     WHEN 'in' THEN n[c.property] IN c.value END)
-  RETURN n ORDER BY n.title DESC, elementId(n) LIMIT $offset + $limit
+  RETURN n ORDER BY n.title DESC, n LIMIT $offset + $limit
   UNION ALL
   MATCH (n:Movie)
   WHERE n.title IS NOT NULL AND all(c IN $filters WHERE CASE c.op
@@ -147,10 +163,10 @@ CALL () {
     WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
     WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
     WHEN 'in' THEN n[c.property] IN c.value END)
-  RETURN n ORDER BY elementId(n) LIMIT $offset + $limit
+  RETURN n ORDER BY n LIMIT $offset + $limit
 }
 WITH n
-ORDER BY n.title IS NULL, n.title DESC, elementId(n)
+ORDER BY n.title IS NULL, n.title DESC, n
 SKIP $offset LIMIT $limit
 RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline
 
@@ -167,7 +183,23 @@ WHERE n.released IN $values AND all(c IN $filters WHERE CASE c.op
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
 ORDER BY n[$order_by] IS NULL, CASE WHEN $descending THEN n[$order_by] END DESC, n[$order_by],
-  n.title, elementId(n)
+  n.title, n
+SKIP $offset LIMIT $limit
+RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline
+
+// name: search by ascending values of released
+MATCH (n:Movie)
+WHERE n.released IN $values AND all(c IN $filters WHERE CASE c.op
+  WHEN 'eq' THEN n[c.property] = c.value  WHEN 'ne' THEN n[c.property] <> c.value
+  WHEN 'lt' THEN n[c.property] < c.value  WHEN 'lte' THEN n[c.property] <= c.value
+  WHEN 'gt' THEN n[c.property] > c.value  WHEN 'gte' THEN n[c.property] >= c.value
+  WHEN 'is_null' THEN n[c.property] IS NULL  WHEN 'not_null' THEN n[c.property] IS NOT NULL
+  WHEN 'contains' THEN toLower(toString(n[c.property])) CONTAINS toLower(c.value)
+  WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
+  WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
+  WHEN 'in' THEN n[c.property] IN c.value END)
+WITH n
+ORDER BY n.released ASC, n.title, n
 SKIP $offset LIMIT $limit
 RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline
 
@@ -184,7 +216,7 @@ WHERE n.released >= $low AND n.released <= $high AND all(c IN $filters WHERE CAS
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
 ORDER BY n[$order_by] IS NULL, CASE WHEN $descending THEN n[$order_by] END DESC, n[$order_by],
-  n.title, elementId(n)
+  n.title, n
 SKIP $offset LIMIT $limit
 RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline
 
@@ -200,7 +232,7 @@ WHERE n.released >= $low AND n.released <= $high AND all(c IN $filters WHERE CAS
   WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
-ORDER BY n.released ASC, n.title, elementId(n)
+ORDER BY n.released ASC, n.title, n
 SKIP $offset LIMIT $limit
 RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline
 
@@ -216,7 +248,7 @@ WHERE n.released >= $low AND n.released <= $high AND all(c IN $filters WHERE CAS
   WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
-ORDER BY n.released DESC, n.title, elementId(n)
+ORDER BY n.released DESC, n.title, n
 SKIP $offset LIMIT $limit
 RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline
 
@@ -232,7 +264,7 @@ CALL () {
     WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
     WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
     WHEN 'in' THEN n[c.property] IN c.value END)
-  RETURN n ORDER BY n.released ASC, n.title, elementId(n) LIMIT $offset + $limit
+  RETURN n ORDER BY n.released ASC, n.title, n LIMIT $offset + $limit
   UNION ALL
   MATCH (n:Movie)
   WHERE n.released IS NOT NULL AND all(c IN $filters WHERE CASE c.op
@@ -257,10 +289,10 @@ CALL () {
     WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
     WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
     WHEN 'in' THEN n[c.property] IN c.value END)
-  RETURN n ORDER BY n.title, elementId(n) LIMIT $offset + $limit
+  RETURN n ORDER BY n.title, n LIMIT $offset + $limit
 }
 WITH n
-ORDER BY n.released IS NULL, n.released ASC, n.title, elementId(n)
+ORDER BY n.released IS NULL, n.released ASC, n.title, n
 SKIP $offset LIMIT $limit
 RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline
 
@@ -276,7 +308,7 @@ CALL () {
     WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
     WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
     WHEN 'in' THEN n[c.property] IN c.value END)
-  RETURN n ORDER BY n.released DESC, n.title, elementId(n) LIMIT $offset + $limit
+  RETURN n ORDER BY n.released DESC, n.title, n LIMIT $offset + $limit
   UNION ALL
   MATCH (n:Movie)
   WHERE n.released IS NOT NULL AND all(c IN $filters WHERE CASE c.op
@@ -301,10 +333,27 @@ CALL () {
     WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
     WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
     WHEN 'in' THEN n[c.property] IN c.value END)
-  RETURN n ORDER BY n.title, elementId(n) LIMIT $offset + $limit
+  RETURN n ORDER BY n.title, n LIMIT $offset + $limit
 }
 WITH n
-ORDER BY n.released IS NULL, n.released DESC, n.title, elementId(n)
+ORDER BY n.released IS NULL, n.released DESC, n.title, n
+SKIP $offset LIMIT $limit
+RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline
+
+// name: search by scan, in any order
+MATCH (n:Movie)
+WHERE all(c IN $filters WHERE CASE c.op
+  WHEN 'eq' THEN n[c.property] = c.value  WHEN 'ne' THEN n[c.property] <> c.value
+  WHEN 'lt' THEN n[c.property] < c.value  WHEN 'lte' THEN n[c.property] <= c.value
+  WHEN 'gt' THEN n[c.property] > c.value  WHEN 'gte' THEN n[c.property] >= c.value
+  WHEN 'is_null' THEN n[c.property] IS NULL  WHEN 'not_null' THEN n[c.property] IS NOT NULL
+  WHEN 'contains' THEN toLower(toString(n[c.property])) CONTAINS toLower(c.value)
+  WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
+  WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
+  WHEN 'in' THEN n[c.property] IN c.value END)
+WITH n
+ORDER BY n[$order_by] IS NULL, CASE WHEN $descending THEN n[$order_by] END DESC, n[$order_by],
+  n.title, n
 SKIP $offset LIMIT $limit
 RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline
 
@@ -320,8 +369,7 @@ WHERE all(c IN $filters WHERE CASE c.op
   WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
-ORDER BY n[$order_by] IS NULL, CASE WHEN $descending THEN n[$order_by] END DESC, n[$order_by],
-  n.title, elementId(n)
+ORDER BY n.title, n
 SKIP $offset LIMIT $limit
 RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline
 
@@ -456,6 +504,77 @@ CALL (wanted) {
   RETURN collect(n) AS found
 }
 WITH *, [x IN found | {title: x.title}] AS named
+
+// name: pattern node
+(n0:Movie)
+(n1:Movie)
+(n2:Movie)
+(n3:Movie)
+
+// name: pattern identity
+[n0.title, elementId(n0)] AS n0_id
+[n1.title, elementId(n1)] AS n1_id
+[n2.title, elementId(n2)] AS n2_id
+[n3.title, elementId(n3)] AS n3_id
+
+// name: pattern by values of title
+n0.title IN $n0_values
+n1.title IN $n1_values
+n2.title IN $n2_values
+n3.title IN $n3_values
+
+// name: pattern by range of title
+n0.title >= $n0_low AND n0.title <= $n0_high
+n1.title >= $n1_low AND n1.title <= $n1_high
+n2.title >= $n2_low AND n2.title <= $n2_high
+n3.title >= $n3_low AND n3.title <= $n3_high
+
+// name: pattern by values of released
+n0.released IN $n0_values
+n1.released IN $n1_values
+n2.released IN $n2_values
+n3.released IN $n3_values
+
+// name: pattern by range of released
+n0.released >= $n0_low AND n0.released <= $n0_high
+n1.released >= $n1_low AND n1.released <= $n1_high
+n2.released >= $n2_low AND n2.released <= $n2_high
+n3.released >= $n3_low AND n3.released <= $n3_high
+
+// name: text search
+CALL () {
+  UNWIND $words AS word
+  CALL (word) {
+    UNWIND $fields AS field
+    CALL db.index.fulltext.queryNodes(field.index, field.name + ':' + word.typed, {limit: 1}) YIELD score
+    RETURN coalesce(round(max(score) / 20 + 0.001, 3), 0.7) AS boost
+  }
+  RETURN collect(' (' + word.near + ')^' + toString(boost)) AS near
+}
+WITH reduce(text = $terms, more IN near | text + more) AS terms
+UNWIND $fields AS field
+CALL db.index.fulltext.queryNodes(field.index, field.name + ':(' + terms + ')') YIELD node AS n, score
+WHERE n:Movie
+WITH n, score LIMIT $limit
+WITH n, score AS _score
+ORDER BY _score DESC, n.title, elementId(n) LIMIT $limit
+RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline, _score
+
+// name: text search with weights
+CALL () {
+  UNWIND $searches AS part
+  CALL db.index.fulltext.queryNodes(part.index, part.query) YIELD node AS n, score
+  WHERE n:Movie
+  RETURN n, part.weight * score AS points
+  UNION ALL
+  UNWIND $fragments AS part
+  MATCH (n:Movie)
+  WHERE toString(n[part.property]) CONTAINS part.text
+  RETURN n, 1 + toFloat(size(part.text)) / size(toString(n[part.property])) AS points
+}
+WITH n, sum(points) AS _score
+ORDER BY _score DESC, n.title, elementId(n) LIMIT $limit
+RETURN n.title AS title, n.released AS released, n.genre AS genre, n.tagline AS tagline, _score
 
 // name: create one
 CALL () {

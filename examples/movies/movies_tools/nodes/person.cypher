@@ -13,7 +13,23 @@ WHERE n.name IN $values AND all(c IN $filters WHERE CASE c.op
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
 ORDER BY n[$order_by] IS NULL, CASE WHEN $descending THEN n[$order_by] END DESC, n[$order_by],
-  n.name, elementId(n)
+  n.name, n
+SKIP $offset LIMIT $limit
+RETURN n.name AS name, n.born AS born
+
+// name: search by ascending values of name
+MATCH (n:Person)
+WHERE n.name IN $values AND all(c IN $filters WHERE CASE c.op
+  WHEN 'eq' THEN n[c.property] = c.value  WHEN 'ne' THEN n[c.property] <> c.value
+  WHEN 'lt' THEN n[c.property] < c.value  WHEN 'lte' THEN n[c.property] <= c.value
+  WHEN 'gt' THEN n[c.property] > c.value  WHEN 'gte' THEN n[c.property] >= c.value
+  WHEN 'is_null' THEN n[c.property] IS NULL  WHEN 'not_null' THEN n[c.property] IS NOT NULL
+  WHEN 'contains' THEN toLower(toString(n[c.property])) CONTAINS toLower(c.value)
+  WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
+  WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
+  WHEN 'in' THEN n[c.property] IN c.value END)
+WITH n
+ORDER BY n.name ASC, n
 SKIP $offset LIMIT $limit
 RETURN n.name AS name, n.born AS born
 
@@ -30,7 +46,7 @@ WHERE n.name >= $low AND n.name <= $high AND all(c IN $filters WHERE CASE c.op
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
 ORDER BY n[$order_by] IS NULL, CASE WHEN $descending THEN n[$order_by] END DESC, n[$order_by],
-  n.name, elementId(n)
+  n.name, n
 SKIP $offset LIMIT $limit
 RETURN n.name AS name, n.born AS born
 
@@ -46,7 +62,7 @@ WHERE n.name >= $low AND n.name <= $high AND all(c IN $filters WHERE CASE c.op
   WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
-ORDER BY n.name ASC, elementId(n)
+ORDER BY n.name ASC, n
 SKIP $offset LIMIT $limit
 RETURN n.name AS name, n.born AS born
 
@@ -62,7 +78,7 @@ WHERE n.name >= $low AND n.name <= $high AND all(c IN $filters WHERE CASE c.op
   WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
-ORDER BY n.name DESC, elementId(n)
+ORDER BY n.name DESC, n
 SKIP $offset LIMIT $limit
 RETURN n.name AS name, n.born AS born
 
@@ -78,7 +94,7 @@ CALL () {
     WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
     WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
     WHEN 'in' THEN n[c.property] IN c.value END)
-  RETURN n ORDER BY n.name ASC, elementId(n) LIMIT $offset + $limit
+  RETURN n ORDER BY n.name ASC, n LIMIT $offset + $limit
   UNION ALL
   MATCH (n:Person)
   WHERE n.name IS NOT NULL AND all(c IN $filters WHERE CASE c.op
@@ -103,10 +119,10 @@ CALL () {
     WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
     WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
     WHEN 'in' THEN n[c.property] IN c.value END)
-  RETURN n ORDER BY elementId(n) LIMIT $offset + $limit
+  RETURN n ORDER BY n LIMIT $offset + $limit
 }
 WITH n
-ORDER BY n.name IS NULL, n.name ASC, elementId(n)
+ORDER BY n.name IS NULL, n.name ASC, n
 SKIP $offset LIMIT $limit
 RETURN n.name AS name, n.born AS born
 
@@ -122,7 +138,7 @@ CALL () {
     WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
     WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
     WHEN 'in' THEN n[c.property] IN c.value END)
-  RETURN n ORDER BY n.name DESC, elementId(n) LIMIT $offset + $limit
+  RETURN n ORDER BY n.name DESC, n LIMIT $offset + $limit
   UNION ALL
   MATCH (n:Person)
   WHERE n.name IS NOT NULL AND all(c IN $filters WHERE CASE c.op
@@ -147,10 +163,10 @@ CALL () {
     WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
     WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
     WHEN 'in' THEN n[c.property] IN c.value END)
-  RETURN n ORDER BY elementId(n) LIMIT $offset + $limit
+  RETURN n ORDER BY n LIMIT $offset + $limit
 }
 WITH n
-ORDER BY n.name IS NULL, n.name DESC, elementId(n)
+ORDER BY n.name IS NULL, n.name DESC, n
 SKIP $offset LIMIT $limit
 RETURN n.name AS name, n.born AS born
 
@@ -167,7 +183,23 @@ WHERE n.born IN $values AND all(c IN $filters WHERE CASE c.op
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
 ORDER BY n[$order_by] IS NULL, CASE WHEN $descending THEN n[$order_by] END DESC, n[$order_by],
-  n.name, elementId(n)
+  n.name, n
+SKIP $offset LIMIT $limit
+RETURN n.name AS name, n.born AS born
+
+// name: search by ascending values of born
+MATCH (n:Person)
+WHERE n.born IN $values AND all(c IN $filters WHERE CASE c.op
+  WHEN 'eq' THEN n[c.property] = c.value  WHEN 'ne' THEN n[c.property] <> c.value
+  WHEN 'lt' THEN n[c.property] < c.value  WHEN 'lte' THEN n[c.property] <= c.value
+  WHEN 'gt' THEN n[c.property] > c.value  WHEN 'gte' THEN n[c.property] >= c.value
+  WHEN 'is_null' THEN n[c.property] IS NULL  WHEN 'not_null' THEN n[c.property] IS NOT NULL
+  WHEN 'contains' THEN toLower(toString(n[c.property])) CONTAINS toLower(c.value)
+  WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
+  WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
+  WHEN 'in' THEN n[c.property] IN c.value END)
+WITH n
+ORDER BY n.born ASC, n.name, n
 SKIP $offset LIMIT $limit
 RETURN n.name AS name, n.born AS born
 
@@ -184,7 +216,7 @@ WHERE n.born >= $low AND n.born <= $high AND all(c IN $filters WHERE CASE c.op
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
 ORDER BY n[$order_by] IS NULL, CASE WHEN $descending THEN n[$order_by] END DESC, n[$order_by],
-  n.name, elementId(n)
+  n.name, n
 SKIP $offset LIMIT $limit
 RETURN n.name AS name, n.born AS born
 
@@ -200,7 +232,7 @@ WHERE n.born >= $low AND n.born <= $high AND all(c IN $filters WHERE CASE c.op
   WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
-ORDER BY n.born ASC, n.name, elementId(n)
+ORDER BY n.born ASC, n.name, n
 SKIP $offset LIMIT $limit
 RETURN n.name AS name, n.born AS born
 
@@ -216,7 +248,7 @@ WHERE n.born >= $low AND n.born <= $high AND all(c IN $filters WHERE CASE c.op
   WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
-ORDER BY n.born DESC, n.name, elementId(n)
+ORDER BY n.born DESC, n.name, n
 SKIP $offset LIMIT $limit
 RETURN n.name AS name, n.born AS born
 
@@ -232,7 +264,7 @@ CALL () {
     WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
     WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
     WHEN 'in' THEN n[c.property] IN c.value END)
-  RETURN n ORDER BY n.born ASC, n.name, elementId(n) LIMIT $offset + $limit
+  RETURN n ORDER BY n.born ASC, n.name, n LIMIT $offset + $limit
   UNION ALL
   MATCH (n:Person)
   WHERE n.born IS NOT NULL AND all(c IN $filters WHERE CASE c.op
@@ -257,10 +289,10 @@ CALL () {
     WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
     WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
     WHEN 'in' THEN n[c.property] IN c.value END)
-  RETURN n ORDER BY n.name, elementId(n) LIMIT $offset + $limit
+  RETURN n ORDER BY n.name, n LIMIT $offset + $limit
 }
 WITH n
-ORDER BY n.born IS NULL, n.born ASC, n.name, elementId(n)
+ORDER BY n.born IS NULL, n.born ASC, n.name, n
 SKIP $offset LIMIT $limit
 RETURN n.name AS name, n.born AS born
 
@@ -276,7 +308,7 @@ CALL () {
     WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
     WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
     WHEN 'in' THEN n[c.property] IN c.value END)
-  RETURN n ORDER BY n.born DESC, n.name, elementId(n) LIMIT $offset + $limit
+  RETURN n ORDER BY n.born DESC, n.name, n LIMIT $offset + $limit
   UNION ALL
   MATCH (n:Person)
   WHERE n.born IS NOT NULL AND all(c IN $filters WHERE CASE c.op
@@ -301,10 +333,27 @@ CALL () {
     WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
     WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
     WHEN 'in' THEN n[c.property] IN c.value END)
-  RETURN n ORDER BY n.name, elementId(n) LIMIT $offset + $limit
+  RETURN n ORDER BY n.name, n LIMIT $offset + $limit
 }
 WITH n
-ORDER BY n.born IS NULL, n.born DESC, n.name, elementId(n)
+ORDER BY n.born IS NULL, n.born DESC, n.name, n
+SKIP $offset LIMIT $limit
+RETURN n.name AS name, n.born AS born
+
+// name: search by scan, in any order
+MATCH (n:Person)
+WHERE all(c IN $filters WHERE CASE c.op
+  WHEN 'eq' THEN n[c.property] = c.value  WHEN 'ne' THEN n[c.property] <> c.value
+  WHEN 'lt' THEN n[c.property] < c.value  WHEN 'lte' THEN n[c.property] <= c.value
+  WHEN 'gt' THEN n[c.property] > c.value  WHEN 'gte' THEN n[c.property] >= c.value
+  WHEN 'is_null' THEN n[c.property] IS NULL  WHEN 'not_null' THEN n[c.property] IS NOT NULL
+  WHEN 'contains' THEN toLower(toString(n[c.property])) CONTAINS toLower(c.value)
+  WHEN 'starts_with' THEN n[c.property] STARTS WITH c.value
+  WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
+  WHEN 'in' THEN n[c.property] IN c.value END)
+WITH n
+ORDER BY n[$order_by] IS NULL, CASE WHEN $descending THEN n[$order_by] END DESC, n[$order_by],
+  n.name, n
 SKIP $offset LIMIT $limit
 RETURN n.name AS name, n.born AS born
 
@@ -320,8 +369,7 @@ WHERE all(c IN $filters WHERE CASE c.op
   WHEN 'ends_with' THEN n[c.property] ENDS WITH c.value
   WHEN 'in' THEN n[c.property] IN c.value END)
 WITH n
-ORDER BY n[$order_by] IS NULL, CASE WHEN $descending THEN n[$order_by] END DESC, n[$order_by],
-  n.name, elementId(n)
+ORDER BY n.name, n
 SKIP $offset LIMIT $limit
 RETURN n.name AS name, n.born AS born
 
@@ -456,6 +504,42 @@ CALL (wanted) {
   RETURN collect(n) AS found
 }
 WITH *, [x IN found | {name: x.name}] AS named
+
+// name: pattern node
+(n0:Person)
+(n1:Person)
+(n2:Person)
+(n3:Person)
+
+// name: pattern identity
+[n0.name, elementId(n0)] AS n0_id
+[n1.name, elementId(n1)] AS n1_id
+[n2.name, elementId(n2)] AS n2_id
+[n3.name, elementId(n3)] AS n3_id
+
+// name: pattern by values of name
+n0.name IN $n0_values
+n1.name IN $n1_values
+n2.name IN $n2_values
+n3.name IN $n3_values
+
+// name: pattern by range of name
+n0.name >= $n0_low AND n0.name <= $n0_high
+n1.name >= $n1_low AND n1.name <= $n1_high
+n2.name >= $n2_low AND n2.name <= $n2_high
+n3.name >= $n3_low AND n3.name <= $n3_high
+
+// name: pattern by values of born
+n0.born IN $n0_values
+n1.born IN $n1_values
+n2.born IN $n2_values
+n3.born IN $n3_values
+
+// name: pattern by range of born
+n0.born >= $n0_low AND n0.born <= $n0_high
+n1.born >= $n1_low AND n1.born <= $n1_high
+n2.born >= $n2_low AND n2.born <= $n2_high
+n3.born >= $n3_low AND n3.born <= $n3_high
 
 // name: create one
 CALL () {

@@ -13,7 +13,7 @@ CYPHER = """\
 MATCH (:Person)-[r:REVIEWED]->(m:Movie)
 WHERE $genre IS NULL OR m.genre = $genre
 RETURN m.title AS title, avg(r.stars) AS stars, count(r) AS reviews
-ORDER BY stars DESC, title, stars, reviews
+ORDER BY stars DESC, title, reviews
 SKIP $offset LIMIT $page_size"""
 
 

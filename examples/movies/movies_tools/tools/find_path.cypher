@@ -20,6 +20,10 @@ OPTIONAL MATCH p = shortestPath((a)-[:ACTED_IN|DIRECTED|REVIEWED*0..6]-(b))
 WHERE all(x IN nodes(p) WHERE x:Person|Movie)
 WITH p, _error, _found WHERE _error IS NOT NULL OR length(p) <= $max_depth
 
+// name: shortest path through any labels
+OPTIONAL MATCH p = shortestPath((a)-[:ACTED_IN|DIRECTED|REVIEWED*0..6]-(b))
+WITH p, _error, _found WHERE _error IS NOT NULL OR length(p) <= $max_depth
+
 // name: whole path
 RETURN p, _error, _found
 

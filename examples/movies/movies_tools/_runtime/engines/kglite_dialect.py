@@ -25,11 +25,24 @@ _CLAUSES = frozenset({"MATCH", "MERGE", "CREATE", "WITH", "RETURN", "DELETE", "U
 
 def stored_name(name: str) -> str:
     """`name_` for `name`; and `name__` for `name_`, so that no two meet."""
-    return f"{name}_" if name.rstrip("_") in SPECIAL_NAMES else name
+    return name + _suffix(name)
 
 
 def public_name(name: str) -> str:
-    return name.removesuffix("_") if name.rstrip("_") in SPECIAL_NAMES else name
+    return name.removesuffix(_suffix(name))
+
+
+@lru_cache(maxsize=4096)
+def _suffix(name: str) -> str:
+    if name.rstrip("_") in SPECIAL_NAMES:
+        return "_"
+    return "-" if _loses_backticks(name.rstrip("-")) else ""
+
+
+def _loses_backticks(name: str) -> bool:
+    """KGLite reads a pattern twice, and in between keeps only some names quoted."""
+    is_plain = name.isascii() and name.isidentifier()
+    return bool(name) and not is_plain and not any(c in name for c in " -.`")
 
 
 def backticked(name: str) -> str:
@@ -47,16 +60,26 @@ class Translation(NamedTuple):
     assigned: frozenset[str]
     """The properties, and with `$` the parameters, in its SET and REMOVE clauses."""
     shows_schema: bool
+    drops_duplicates: bool
+    labels: dict[str, str]
+    """Parameters that stand for labels and types which a pattern cannot spell."""
 
 
 @lru_cache(maxsize=1024)
-def translate(cypher: str, rename: Rename) -> Translation:
-    return _Translator(cypher, rename).translation()
+def translate(
+    cypher: str, rename: Rename, names: tuple[tuple[str, str], ...] = ()
+) -> Translation:
+    """`names` are parameters and the properties that they name.
+
+    `n[$p]` is then written as `n.name`, since for the first KGLite copies the node.
+    """
+    return _Translator(cypher, rename, dict(names)).translation()
 
 
 class _Translator:
-    def __init__(self, cypher: str, rename: Rename) -> None:
+    def __init__(self, cypher: str, rename: Rename, names: dict[str, str]) -> None:
         self._cypher = cypher
+        self._names = names
         self._rename = rename
         tokens = tokenize(cypher)
         self._count = len(tokens) - 1
@@ -67,18 +90,27 @@ class _Translator:
         self._subscripts: set[str] = set()
         self._assigned: set[str] = set()
         self._assigning = False
+        self._labels: dict[str, str] = {}
+        self._is_command = any(
+            t.text.upper() in ("INDEX", "CONSTRAINT") for t in tokens[1:3]
+        )
 
     def translation(self) -> Translation:
         parts, done = [], 0
         for at, token in enumerate(self._tokens[: self._count]):
             gap = self._cypher[done : token.start]
-            parts += [" " if "/" in gap else gap, self._text(at, token)]
+            parts += [
+                " " if "/" in gap or not gap.isascii() else gap,
+                self._text(at, token),
+            ]
             done = token.end
         return Translation(
             "".join(parts),
             frozenset(self._subscripts),
             frozenset(self._assigned),
             self._tokens[0].value.upper() == "SHOW",
+            any(t.text.upper() in ("DISTINCT", "MAX", "MIN") for t in self._tokens),
+            self._labels,
         )
 
     def _symbol(self, at: int) -> str:
@@ -91,14 +123,29 @@ class _Translator:
     def _is_variable(self, at: int) -> bool:
         return self._is_name(at) and self._tokens[at].text.upper() not in RESERVED
 
+    def _is_subscript(self, at: int) -> bool:
+        return (self._symbol(at - 1), self._symbol(at + 1)) == ("[", "]") and (
+            self._is_variable(at - 2)
+            or self._symbol(at - 2) in (")", "]")
+            or self._tokens[at - 2].kind == "parameter"
+        )
+
+    def _is_known_name(self, at: int) -> bool:
+        token = self._tokens[at]
+        is_known = token.kind == "parameter" and token.value in self._names
+        return is_known and self._is_subscript(at) and self._is_variable(at - 2)
+
     def _text(self, at: int, token: Token) -> str:
+        if self._names:
+            if self._is_known_name(at):
+                return "." + backticked(self._rename(self._names[token.value]))
+            if self._is_known_name(at - 1) or self._is_known_name(at + 1):
+                return ""
         if token.kind == "symbol":
             return self._punctuation(at, token.value)
         if self._is_name(at):
             return self._name(at, token)
-        is_subscript = (self._symbol(at - 1), self._symbol(at + 1)) == ("[", "]") and (
-            self._is_variable(at - 2) or self._symbol(at - 2) in (")", "]")
-        )
+        is_subscript = self._is_subscript(at)
         if token.kind == "parameter":
             if is_subscript:
                 self._subscripts.add(token.value)
@@ -171,8 +218,27 @@ class _Translator:
         word = token.text.upper()
         if word in ("SET", "REMOVE") or word in _CLAUSES:
             self._assigning = word not in _CLAUSES
-        is_label = before == ":" and not (self._open and self._open[-1] is not None)
+        in_map = bool(self._open) and self._open[-1] is not None
+        is_label = (before == ":" and not in_map) or (
+            before == "|" and self._follows_label(at - 1)
+        )
+        if (
+            is_label
+            and self._open
+            and not self._is_command
+            and _loses_backticks(token.value)
+        ):
+            parameter = f"_{token.value.encode().hex()}_"
+            self._labels[parameter] = token.value
+            return f"${parameter}"
         return _written(token, token.value, is_keyword=not is_label)
+
+    def _follows_label(self, at: int) -> bool:
+        """Whether this `|` is the one in `[r:A|B]`, and not one of a comprehension."""
+        while self._symbol(at) == "|" and self._is_name(at - 1):
+            at -= 2
+        opening = at - 2 if self._is_name(at - 1) else at - 1
+        return self._symbol(at) == ":" and self._symbol(opening) in ("(", "[")
 
 
 def _written(token: Token, name: str, is_keyword: bool) -> str:

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import kglite
 
 from ..errors import ToolError, shorten
-from ..plan import BATCH_ROWS, Plan, Query, Table, complete
+from ..plan import BATCH_ROWS, Plan, Query, Table, Unchanged, complete
+from ..values import PropertyName
 from . import kglite_dialect as dialect
-from .failures import timed_out, too_large
+from . import kglite_search as search
+from .failures import database_error, timed_out, too_large
 from .kglite_store import Opened, Store
 from .kglite_values import from_store, to_store
 
@@ -87,10 +90,11 @@ class KGLite:
 def _run(opened: Opened, query: Query, writes: bool) -> Table:
     session, is_ours = opened
     rename = dialect.stored_name if is_ours else str
-    translated = dialect.translate(query.cypher, rename)
+    names = [(k, v) for k, v in query.params.items() if type(v) is PropertyName and v]
+    translated = dialect.translate(query.cypher, rename, tuple(names))
     if writes and not is_ours:
         _protect_title(translated.assigned, query.params)
-    params = {
+    params = translated.labels | {
         dialect.parameter_name(name): (
             rename(value)
             if name in translated.subscripts and type(value) is str
@@ -103,22 +107,32 @@ def _run(opened: Opened, query: Query, writes: bool) -> Table:
         work = max(_LEAST_WORK_UNITS, _WORK_UNITS_PER_NODE * session.node_count())
         limits |= {
             "timeout_ms": max(1, int(1000 * query.timeout_s)),
-            "max_work_units": work,
+            "max_work_units": int(work / query.row_weight),
         }
+    cypher = search.prepared(session, translated.cypher)
     learnt: set[str] = set()
     while True:
         try:
-            run = session.execute if writes else session.cypher
-            return _table(
-                run(translated.cypher, params=params, **limits),
-                query,
-                translated,
-                is_ours,
-            )
+            run = session.execute if writes else _reader(session, translated)
+            result = run(cypher, params=params, **limits)
+            return _table(result, query, translated, is_ours)
         except kglite.SchemaError as error:
             if str(error) in learnt or not _learn_property(session, str(error)):
                 raise
             learnt.add(str(error))
+        except kglite.CypherExecutionError as error:
+            if not (writes and search.index_without_text(session, cypher, str(error))):
+                raise
+            return Table((), [])
+
+
+def _reader(session: kglite.Session, translated: dialect.Translation) -> Any:
+    if not translated.drops_duplicates:
+        return session.cypher
+    # This pass drops duplicates before WHERE has seen them, and so loses rows.
+    cursor = session.cursor()
+    cursor.read_only(True)
+    return partial(cursor.cypher, disabled_passes=["push_distinct_into_match"])
 
 
 def _table(
@@ -143,7 +157,12 @@ def _table(
         at = names.index("properties")
         for row in found.rows:
             row[at] = [dialect.public_name(name) for name in row[at]]
-    return found
+    if is_ours and "propertyName" in names and "db.schema." in translated.cypher:
+        at = names.index("propertyName")
+        for row in found.rows:
+            row[at] = row[at] and dialect.public_name(row[at])
+    is_idle = query.writes and not any((result.stats or {}).values())
+    return Unchanged(*found) if is_idle else found
 
 
 def _public_column(name: str) -> str:
@@ -188,4 +207,4 @@ def _failure(error: Exception, query: Query) -> ToolError:
         return ToolError("conflict", f"{said} Nothing was changed.")
     if isinstance(error, kglite.ReadOnlyError):
         return ToolError("refused", "This tool only reads, and the statement writes.")
-    return too_large() if "max_work_units" in said else ToolError("database", said)
+    return too_large() if "max_work_units" in said else database_error(said)

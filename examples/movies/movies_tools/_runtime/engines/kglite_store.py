@@ -2,6 +2,7 @@
 
 import os
 import threading
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import kglite
@@ -69,6 +70,7 @@ class Store:
             session = kglite.KnowledgeGraph().session()
         else:
             session = kglite.open_session(self.path, durable="full")
+            _skip_used_ids(session)
         if _format(session) is not None:
             return Opened(session, True)
         if session.node_count() or len(session.cypher("SHOW INDEXES")):
@@ -85,6 +87,15 @@ class Store:
         return identity, log is not None and log.st_size > _EMPTY_LOG_BYTES
 
 
+def _skip_used_ids(session: kglite.Session) -> None:
+    """KGLite forgets its last id on closing, and after a delete gives out one in use."""
+    ids = "MATCH (n) WHERE n.id IS :: INTEGER RETURN labels(n)[0] AS label, max(n.id) AS id"
+    last = max(session.cypher(ids).to_list(), key=lambda row: row["id"], default=None)
+    if last:
+        with suppress(kglite.KgError):  # a store from elsewhere may forbid such a node
+            session.execute("CREATE (n:$label {id: $id + 1}) DELETE n", params=last)
+
+
 def _stat(path: str) -> os.stat_result | None:
     try:
         return os.stat(path)
@@ -97,7 +108,8 @@ def _format(session: kglite.Session) -> int | None:
         version = row["name"].removeprefix("kggen_store_")
         if row["labelsOrTypes"] == ["_Kggen"] and version.isdigit():
             if int(version) > FORMAT:
-                session.close()
+                if session.path:
+                    session.close()
                 message = f"The store has format {version}. Rebuild with a newer kggen."
                 raise ToolError("unavailable", message)
             return int(version)

@@ -1,11 +1,12 @@
 """Neo4j through the driver's async API."""
 
 import asyncio
+from contextlib import suppress
 from typing import Any
 
 import neo4j
 
-from ..plan import BATCH_ROWS, Query, Table
+from ..plan import BATCH_ROWS, Query, Table, Unchanged
 from .failures import outcome_unknown, timed_out
 from .neo4j_errors import DRIVER_ERRORS, failure
 from .neo4j_shared import GRACE_S, Neo4jEngine, is_packed, statement, table
@@ -34,20 +35,38 @@ class AsyncNeo4j(Neo4jEngine):
                     answer = await _fetch(await work.run(query.cypher, params), query)
                     committing = True
                     await work.commit()
-        except BaseException as error:
-            session.cancel()  # frees the connection, and with it the server's work
+        except DRIVER_ERRORS as error:
             if limit.expired():
+                await _abandon(session)
                 raise (outcome_unknown() if committing else timed_out(query)) from None
-            if isinstance(error, DRIVER_ERRORS):
-                raise failure(error, query) from error
+            await _roll_back(session)
+            raise failure(error, query) from error
+        except BaseException:
+            await _abandon(session)
             raise
         self._keep_session(query, session)
         return answer
 
     async def aclose(self) -> None:
         self._closed = True
+        for session in self._idle_sessions():
+            await session.close()
         if self._owns_driver:
             await self._driver.close()
+
+
+async def _roll_back(session: neo4j.AsyncSession) -> None:
+    """Unlike cancelling, this keeps the connection for the next call."""
+    try:
+        with suppress(*DRIVER_ERRORS):
+            await asyncio.wait_for(session.close(), GRACE_S)
+    finally:
+        await _abandon(session)
+
+
+async def _abandon(session: neo4j.AsyncSession) -> None:
+    session.cancel()  # frees the connection, and with it the server's work
+    await session.close()  # has nothing left to wait for
 
 
 async def _fetch(result: neo4j.AsyncResult, query: Query) -> Table:
@@ -57,5 +76,5 @@ async def _fetch(result: neo4j.AsyncResult, query: Query) -> Table:
     if query.max_rows is None or is_packed(query):
         return table(query, result.keys(), [record async for record in result])
     rows = table(query, result.keys(), await result.fetch(query.max_rows))
-    await result.consume()
-    return rows
+    changed = (await result.consume()).counters.contains_updates
+    return rows if changed or not query.writes else Unchanged(*rows)

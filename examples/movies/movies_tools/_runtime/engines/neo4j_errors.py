@@ -4,7 +4,7 @@ from neo4j import exceptions
 
 from ..errors import ToolError, shorten
 from ..plan import Query
-from .failures import outcome_unknown, timed_out, too_large
+from .failures import database_error, outcome_unknown, timed_out, too_large
 
 # The driver raises plain ValueError, TypeError and OverflowError for odd parameters.
 DRIVER_ERRORS = (
@@ -70,4 +70,4 @@ def failure(error: BaseException, query: Query, overdue: bool = False) -> ToolEr
     if is_lost or any(kind in code for kind in _OUT_OF_SERVICE):
         message = f"The database cannot be reached: {said.splitlines()[0]}"
         return (Retryable if is_repeatable else ToolError)("unavailable", message)
-    return ToolError("database", said)
+    return database_error(said)

@@ -78,6 +78,11 @@ class Neo4jEngine:
         """An idle session holds no connection, and making a new one slows a call."""
         self._idle[_session_kind(query)].append(session)
 
+    def _idle_sessions(self) -> list[Any]:
+        """Handed over to be closed, or the driver warns of each."""
+        idle, self._idle = self._idle, defaultdict(list)
+        return [session for kind in list(idle.values()) for session in kind]
+
     def _take_session(self, query: Query) -> Any:
         if self._closed:
             raise ToolError("unavailable", "The graph is closed.")

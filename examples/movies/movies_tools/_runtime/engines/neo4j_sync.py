@@ -5,7 +5,7 @@ from typing import Any
 
 import neo4j
 
-from ..plan import BATCH_ROWS, Query, Table
+from ..plan import BATCH_ROWS, Query, Table, Unchanged
 from .neo4j_errors import DRIVER_ERRORS, failure
 from .neo4j_shared import GRACE_S, Neo4jEngine, is_packed, statement, table
 from .neo4j_values import to_driver
@@ -41,6 +41,8 @@ class SyncNeo4j(Neo4jEngine):
 
     def close(self) -> None:
         self._closed = True
+        for session in self._idle_sessions():
+            session.close()
         if self._owns_driver:
             self._driver.close()
 
@@ -62,8 +64,8 @@ def _fetch(result: neo4j.Result, query: Query) -> Table:
     if query.max_rows is None or is_packed(query):
         return table(query, result.keys(), result)
     rows = table(query, result.keys(), result.fetch(query.max_rows))
-    result.consume()
-    return rows
+    changed = result.consume().counters.contains_updates
+    return rows if changed or not query.writes else Unchanged(*rows)
 
 
 def _cut_connection(session: Any) -> None:

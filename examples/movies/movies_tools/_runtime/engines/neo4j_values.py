@@ -1,5 +1,6 @@
 """Values to and from the Neo4j driver, which is imported only if one needs it."""
 
+import datetime
 from typing import Any
 
 from .. import values
@@ -13,6 +14,17 @@ def to_driver(params: dict[str, Any]) -> dict[str, Any]:
 def _to_driver(value: Any) -> Any:
     if isinstance(value, values.PropertyName):
         return str(value)
+    if isinstance(value, datetime.time) and value.tzinfo:
+        # The driver asks a time's zone for its offset in a way that only pytz answers.
+        import pytz  # type: ignore[import-untyped, unused-ignore]
+
+        offset = value.utcoffset() or datetime.timedelta()
+        return value.replace(tzinfo=pytz.FixedOffset(offset.total_seconds() // 60))
+    if isinstance(value, datetime.datetime) and hasattr(value.tzinfo, "key"):
+        # The driver hands a ZoneInfo its own kind of datetime, which can crash Python.
+        import pytz
+
+        return value.astimezone(pytz.timezone(str(value.tzinfo)))
     if isinstance(value, values.Duration):
         from neo4j.time import Duration
 

@@ -8,9 +8,9 @@ from pydantic import BaseModel
 from ..catalog import Call
 from ..errors import ToolError
 from ..plan import Plan, Query
-from ..results import Answer
+from ..results import Answer, write_note
 from ..validation import names_of, plain, validate_model
-from ..visible import unwrapped
+from ..visible import unwrapped, without_vectors
 
 
 @dataclass(frozen=True)
@@ -19,12 +19,15 @@ class Handwritten:
     columns: tuple[str, ...] = ()
     """Set when the statement can be a subquery."""
     writes: bool = False
+    counts_changes: bool = False
+    """It writes with clauses alone. The engine does not count what a procedure does."""
     own_transactions: bool = False
     paged: bool = False
     bound: type[BaseModel] | None = None
 
     def __call__(self, call: Call, arguments: Any) -> Plan[Answer]:
         params = _parameters(arguments) | self._bound_parameters(call)
+        bound_lengths = yield from self.prepare(call, params)
         size, offset = call.limits.max_rows, None
         if self.paged:
             offset = params["offset"] = params["offset"] or 0
@@ -38,8 +41,16 @@ class Handwritten:
             autocommit=self.own_transactions,
         )
         is_asked = self.paged and arguments.offset is not None
-        visible = unwrapped(table, call.catalog)
-        return Answer.page(visible, size, offset=offset, asked_for_page=is_asked)
+        visible = without_vectors(unwrapped(table, call.catalog), call, bound_lengths)
+        note = write_note(table) if self.counts_changes else ""
+        return Answer.page(
+            visible, size, offset=offset, asked_for_page=is_asked, note=note
+        )
+
+    def prepare(self, call: Call, params: dict[str, Any]) -> Plan[tuple[int, ...]]:
+        """Change `params` into what is bound; give the lengths of any vectors there."""
+        yield from ()
+        return ()
 
     def _bound_parameters(self, call: Call) -> dict[str, Any]:
         if self.bound is None:

@@ -12,13 +12,14 @@ from .matching import checked, read_match, route_to
 COLUMNS = ("type", "direction", "properties", "label", "node", "_error", "_found")
 
 
-def find_neighbors(call: Call, arguments: Any) -> Plan[Answer]:
+def find_neighbors(call: Call, arguments: Any, **window: Any) -> Plan[Answer]:
     table = call.catalog.node(arguments.label)
     match = read_match(table, arguments.match_properties, "match_properties")
     size, offset = call.page_size(arguments.limit), arguments.offset or 0
     params = {
         "match": match.values,
-        **_types_to_follow(table, arguments.relationship_type, arguments.direction),
+        **types_to_follow(table, arguments.relationship_type, arguments.direction),
+        **window,
         "offset": offset,
         "limit": call.fetch_size(size),
     }
@@ -35,7 +36,7 @@ def find_neighbors(call: Call, arguments: Any) -> Plan[Answer]:
     return Answer.page(found, size, offset=offset, asked_for_page=is_asked)
 
 
-def _types_to_follow(
+def types_to_follow(
     table: NodeTable, only: str | None, direction: str | None
 ) -> dict[str, list[str]]:
     outgoing = [name for name in table.outgoing if only in (None, name)]

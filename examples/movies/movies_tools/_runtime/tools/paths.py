@@ -4,6 +4,7 @@ One statement for each pair of labels would be too many. This one is joined from
 pieces: how to find each end, from its label's file, and the search.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,7 +24,7 @@ COLUMNS = ("length", "nodes", "relationships")
 class FindPath:
     statements: Statements
 
-    def __call__(self, call: Call, arguments: Any) -> Plan[Answer]:
+    def __call__(self, call: Call, arguments: Any, **window: Any) -> Plan[Answer]:
         source_table = call.catalog.node(arguments.source_label)
         target_table = call.catalog.node(arguments.target_label)
         source = read_match(
@@ -34,28 +35,21 @@ class FindPath:
         )
         depth = arguments.max_depth or call.limits.max_depth
         params = {"source": source.values, "target": target.values, "max_depth": depth}
+
+        def run(*pieces: str) -> Plan[list[list[Any]]]:
+            found = yield Query(self._joined(source, target, pieces), params | window)
+            return (yield from checked(call, found, source, target)).rows
+
         if call.embedded:
-            pieces = ["ids of the ends"]
+            ((start, end),) = yield from run("ids of the ends")
+            path = yield from shortest_path(self.statements, start, end, depth, window)
         else:
-            # Naming every label's properties makes a statement slow to plan.
-            pieces = [
-                "shortest path",
-                "visible properties" if call.bare else "whole path",
-            ]
-        query = Query(self._joined(source, target, pieces), params)
-        rows = (yield from checked(call, (yield query), source, target)).rows
-        path: Path | None = None
-        if call.embedded:
-            path = yield from shortest_path(
-                self.statements, rows[0][0], rows[0][1], depth, {}
-            )
-        elif rows:
-            path = rows[0][0]
+            path = yield from _search(call, run)
         if path is None:
             return Answer(COLUMNS, [], note=f"No path of at most {depth} step(s).")
         return Answer(COLUMNS, [list(path_row(path, call.catalog).values())])
 
-    def _joined(self, source: Match, target: Match, pieces: list[str]) -> str:
+    def _joined(self, source: Match, target: Match, pieces: tuple[str, ...]) -> str:
         return "\n".join(
             [
                 self.statements["before the source"],
@@ -65,3 +59,15 @@ class FindPath:
                 *(self.statements[name] for name in ["guard", *pieces]),
             ]
         )
+
+
+def _search(call: Call, run: Callable[..., Plan[list[list[Any]]]]) -> Plan[Path | None]:
+    if call.bare:
+        yield from run("shortest path", "visible properties")
+    # Whole nodes, since naming every label's properties makes a statement slow to plan.
+    # Testing labels slows the search too, and seldom changes its answer.
+    rows = yield from run("shortest path through any labels", "whole path")
+    declared = call.catalog.labels.keys()
+    if rows and any(declared.isdisjoint(node.labels) for node in rows[0][0].nodes):
+        rows = yield from run("shortest path", "whole path")
+    return rows[0][0] if rows else None

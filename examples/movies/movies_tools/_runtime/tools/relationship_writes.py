@@ -55,11 +55,12 @@ def _write(
 ) -> Plan[Answer]:
     table = call.catalog.relationship(arguments.rel_type)
     pair, source, target = choose_ends(call, table, arguments, given)
-    items = []
+    items: list[dict[str, Any]] = []
     for index, item in enumerate(given):
         at = prefix.format(index)
         items.append(
             {
+                "index": index,
                 "source": read_match(
                     source, item.source_match, f"{at}source_match", to_write=True
                 ).values,

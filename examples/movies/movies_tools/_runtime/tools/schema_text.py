@@ -87,7 +87,11 @@ def _notes(declared: Schema) -> str:
 
 def markdown_text(text: str) -> str:
     """One line in which nothing is read as markup that would break a table or page."""
-    return " ".join(text.split()).translate({ord(c): f"\\{c}" for c in "\\|<`[*"})
+    line = " ".join(text.split())
+    has_code_spans = line.count("`") % 2 == 0 and "``" not in line
+    return line.translate(
+        {ord(c): f"\\{c}" for c in "\\|<[*" + "`" * (not has_code_spans)}
+    )
 
 
 def _markdown_lines(schema: Schema) -> Iterator[str]:

@@ -75,11 +75,16 @@ def _statement_name(
     direction = "descending" if order and order.descending else "ascending"
     if access.kind == "key":
         return "search by key"
-    if access.kind == "range" and order and order.by == access.property:
-        return f"search by {direction} range of {access.property}"
+    if (
+        order
+        and order.by == access.property
+        and (access.kind == "range" or not order.descending)
+    ):
+        return f"search by {direction} {access.kind} of {access.property}"
     if access.property:
         return f"search by {access.kind} of {access.property}"
     # KGLite does not read an index in order, so there a scan is quicker.
     if order and order.by in table.indexed and not embedded:
         return f"search in {direction} order of {order.by}"
-    return "search by scan"
+    is_key_order = order is None or (not order.descending and (order.by,) == table.key)
+    return "search by scan" if is_key_order else "search by scan, in any order"

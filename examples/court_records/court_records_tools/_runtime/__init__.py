@@ -1,0 +1,1 @@
+"""What runs the tools. kggen copies these modules, unedited, into each package."""

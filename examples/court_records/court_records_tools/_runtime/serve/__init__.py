@@ -1,0 +1,1 @@
+"""A package's tools as an MCP server, on the official SDK."""

@@ -18,11 +18,15 @@ def blocks(page, language):
 
 
 def manifests(page):
-    return [text for text in blocks(page, "yaml") if re.search(r"(?m)^(nodes|tools):", text)]
+    return [
+        text for text in blocks(page, "yaml") if re.search(r"(?m)^(nodes|tools):", text)
+    ]
 
 
 def pages(having):
-    return pytest.mark.parametrize("page", list(filter(having, PAGES)), ids=lambda p: p.name)
+    return pytest.mark.parametrize(
+        "page", list(filter(having, PAGES)), ids=lambda p: p.name
+    )
 
 
 @pages(lambda page: blocks(page, "python"))

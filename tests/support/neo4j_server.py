@@ -82,7 +82,8 @@ def fetch_jars(release: Release) -> Path:
     with tempfile.TemporaryDirectory(dir=jars.parent) as work:
         Path(work, "pom.xml").write_text(POM.format(release.version))
         goal = ["dependency:copy-dependencies", "-DoutputDirectory=lib"]
-        subprocess.run([maven, "-q", "-B", *goal], cwd=work, check=True)
+        if subprocess.run([maven, "-q", "-B", *goal], cwd=work, check=False).returncode:
+            raise CannotRun(f"Maven could not fetch Neo4j {release.version}")
         if not jars.exists():  # another test process may have been quicker
             Path(work, "lib").rename(jars)
     return jars

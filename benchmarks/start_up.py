@@ -23,6 +23,10 @@ SPECS = "tools.all_tool_specs('openai'); tools.schema_context_for_prompt()"
 FIRST_CALL = "assert tools.handle_tool_call('create_node', {'label': 'Order', 'properties': {'code': 'a'}})"
 
 
+# The least that any package with Pydantic models must do.
+ONE_MODEL = "from pydantic import create_model; create_model('A', a=(int, ...))(a=1)"
+
+
 def measure() -> list[Figure]:
     figures, seconds = [], {}
     for labels, fewer_tokens, first_call in ((30, 2, 1.5), (300, 10, 4)):
@@ -93,6 +97,9 @@ def _compare(
         yield times_faster(
             f"Process start to {work}, {labels} labels", mine, other, target
         )
+    least, other = interleaved(_process(ONE_MODEL), _process(programs[1]), rounds=15)
+    work = f"The same for one bare Pydantic model, {labels} labels"
+    yield Figure(work, times_faster(work, least, other, 1).measured)
 
 
 def _tokens(tools: Any) -> int:

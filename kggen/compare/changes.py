@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterator
 
+from kggen.compare.fact_changes import fact_changes
 from kggen.compare.shape_changes import (
     Change,
     argument_changes,
@@ -37,6 +38,7 @@ def caller_changes(old: Compilation, new: Compilation) -> list[Change]:
         noun = f"toolset {name}: tool"
         changes += _membership(old.toolsets[name], new.toolsets[name], noun)
     changes += _limit_changes(old.limits, new.limits, "limit ")
+    changes += fact_changes(old, new)
     in_schema = list(_schema_changes(old.graph, new.graph, set(before) & set(after)))
     if not any(map(_shows_schema, old.tools)):
         in_schema = [change._replace(kind="changed") for change in in_schema]
@@ -200,7 +202,9 @@ def database_changes(old: Compilation, new: Compilation) -> tuple[list[str], lis
     removed = [index for key, index in before.items() if key not in after]
     statements, unneeded = [], []
     for index in removed:
-        about = f"{index.kind} on {index.owner}({', '.join(index.properties)})"
+        names = ", ".join(n for n in index.properties if not n.startswith("_kggen"))
+        about = f"{index.kind} on {index.owner}({names})"
+        about += f", named {index.name}" if index.name else ""
         is_in_the_way = any(_collide(index, other) for other in added)
         if is_in_the_way and index.name:
             statements.append(f"DROP INDEX {quote_name(index.name)} IF EXISTS")

@@ -35,7 +35,8 @@ def index_drift(compilation: Compilation, database: Database) -> Iterator[Findin
         is_backing = (
             rule.kind == "range" and (rule.owners, frozenset(rule.properties)) in backed
         )
-        if rule not in accounted and not is_backing and _would_change(rule, draft):
+        is_explained = rule in accounted or is_backing or rule.is_part
+        if not is_explained and _would_change(rule, draft):
             at = (rule.section, rule.owners[0], "properties", rule.properties[0])
             code = "undeclared-constraint" if rule.is_constraint else "undeclared-index"
             message = f"the database has a {rule}"

@@ -127,8 +127,14 @@ def _range(rule: Rule, draft: Draft) -> str | None:
         return None if declared.index else _INHERITED
     if declared.type == "vector":
         return "the property is a vector"
-    declared.index = declared.index or rule.name or True
+    declared.index = declared.index or _chosen_name(rule) or True
     return None
+
+
+def _chosen_name(rule: Rule) -> str | None:
+    """None for the names that Neo4j and KGLite give an index that has none."""
+    made_up = rf"index_[0-9a-f]{{6,8}}|{re.escape(rule.owners[0])}\..+"
+    return None if re.fullmatch(made_up, rule.name or "") else rule.name
 
 
 def _fulltext(rule: Rule, draft: Draft) -> str | None:

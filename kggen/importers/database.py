@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from kggen.cypher.lexer import quote_name
 from kggen.importers.draft import Draft, Properties
 from kggen.importers.spelling import common_type, embedding, is_embedding
+from kggen.importers.stand_ins import as_declared
 from kggen.manifest.model import Property
 from kggen.runtime.errors import listed
 from kggen.survey.catalog import Rule
@@ -24,8 +25,8 @@ from kggen.survey.stretches import SAMPLE_REACH
 def read(
     database: Database, sample: int | None, progress: Progress, draft: Draft
 ) -> None:
-    rules = list(filter(is_users, database.rules))
     census = take_census(database, sample, progress)
+    rules = as_declared(list(filter(is_users, database.rules)), census)
     labels = census.by_label()
     if internal := sorted(filter(is_internal, labels)):
         draft.note(f"{listed(internal)}, which Neo4j's own apps keep for themselves")

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from kggen.tools.search_indexes import part_name
+
 Section = Literal["nodes", "relationships"]
 
 _CONSTRAINTS = {"key": "key", "unique": "unique", "exist": "required"}
@@ -32,6 +34,12 @@ class Rule:
     @property
     def is_constraint(self) -> bool:
         return self.is_unique or self.kind in ("required", "type")
+
+    @property
+    def is_part(self) -> bool:
+        """One of the indexes that stand in for a declared one on KGLite."""
+        place = (*self.owners, *self.properties)
+        return len(place) == 2 and self.name == part_name(self.kind, *place)
 
     def __str__(self) -> str:
         noun = "constraint" if self.is_constraint else "index"

@@ -93,7 +93,7 @@ class SearchIndexes:
             if key in self._stand_ins:
                 continue
             is_main = first == label.lineage[0] and len(self._by_name[found.name]) == 1
-            name = found.name if is_main else f"{_default_name(*key)}_part"
+            name = found.name if is_main else part_name(*key)
             part = found._replace(owner=first)
             self._stand_ins[key] = _index(part, name, _creation(name, [part]))
             self._claimed[found].append(self._stand_ins[key])
@@ -101,7 +101,7 @@ class SearchIndexes:
     def _check_shared(self, sharing: list[Searchable]) -> None:
         first = sharing[0]
         for found in sharing[1:]:
-            is_chosen = found.name != _default_name(
+            is_chosen = found.name != default_name(
                 found.kind, found.owner, found.property
             )
             fits = (found.kind, found.section) == (first.kind, first.section) and (
@@ -127,12 +127,16 @@ def _searchable(
         kind: Kind = "vector" if declared.type == "vector" else "fulltext"
         if kind == "vector" or declared.fulltext:
             given = declared.index if kind == "vector" else declared.fulltext
-            index = given if isinstance(given, str) else _default_name(kind, name, key)
+            index = given if isinstance(given, str) else default_name(kind, name, key)
             yield Searchable(kind, section, name, key, index, declared.dimensions)
 
 
-def _default_name(kind: Kind, owner: str, name: str) -> str:
+def default_name(kind: str, owner: str, name: str) -> str:
     return f"{owner}_{name}_{kind}"
+
+
+def part_name(kind: str, owner: str, name: str) -> str:
+    return f"{default_name(kind, owner, name)}_part"
 
 
 def _index(found: Searchable, name: str, cypher: str) -> Index:

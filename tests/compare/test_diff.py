@@ -3,6 +3,7 @@ import json
 import pytest
 
 from kggen.cli import main
+from tests.tools.fact_graphs import TYPED
 
 OLD = """
 nodes:
@@ -149,3 +150,17 @@ def test_github_annotations(diff):
 def test_a_faulty_manifest_is_reported_and_not_compared(diff):
     status, text = diff(edited("(m:Movie)", "(m:Moive)"))
     assert status == 1 and "new.yaml:" in text and "Breaks" not in text
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "said"),
+    [
+        (", {label: Product, name: title}", "", "entity Product by title is gone"),
+        (", aliases: also", "", "entity Bank by also is gone"),
+        ("[released, shipped]", "[released]", 'LAUNCHED: alias "shipped" is gone'),
+    ],
+)
+def test_a_lost_way_to_ask_for_facts_breaks_callers(diff, before, after, said):
+    old = TYPED.replace("find_neighbors, find_path, factual_qa, trend_analysis, ", "")
+    status, text = diff(old.replace(before, after), old=old)
+    assert status == 1 and said in text

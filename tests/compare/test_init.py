@@ -15,6 +15,8 @@ from kggen.runtime.plan import Query
 from tests.compare.graphs import DATA, SCHEMA
 from tests.support.needs import corpus
 from tests.support.neo4j_server import free_port
+from tests.support.packages import package
+from tests.tools.test_text_search import MUSIC
 
 only_neo4j = pytest.mark.parametrize("site", ["neo4j"], indirect=True)
 only_kglite = pytest.mark.parametrize("site", ["kglite"], indirect=True)
@@ -200,3 +202,23 @@ def test_a_wrong_address_is_one_line(site, tmp_path, source, says):
     assert site.kggen("init", "--from", source, "-o", site.manifest) == 1
     assert says in site.err and site.err.count("\n") == 1 and "hunter2" not in site.err
     assert not site.manifest.exists() and not (tmp_path / "absent.kgl").exists()
+
+
+@only_kglite
+def test_search_indexes_come_back_as_they_were_declared(site):
+    with package(MUSIC).connect(site.address) as graph:
+        graph.setup()
+    site.run(
+        "CREATE (:Artist {name: 'a'}), (:Artist:Singer {name: 'b', `voice: range`: 'x'}),"
+        "(:Artist:Drummer {name: 'c'}), (:Venue {code: 'v', town: 't'}),"
+        "(:Studio {code: 's', notes: 'n'}), (:Song {title: 't', year: 1})",
+        "CREATE INDEX FOR (n:Song) ON (n.year)",
+    )
+    text = site.init()
+    nodes = yaml.safe_load(text)["nodes"]
+    assert "_part" not in text + site.err
+    assert set(nodes["Artist"]["properties"]) == {"name", "tags"}
+    assert nodes["Singer"]["properties"]["voice: range"]["fulltext"]
+    assert nodes["Venue"]["properties"]["town"]["fulltext"]
+    assert nodes["Song"]["properties"]["year"]["index"] is True
+    assert site.verify() == 0, site.out

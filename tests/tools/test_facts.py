@@ -288,3 +288,18 @@ def test_end_fact_ends_every_open_copy(connect):
     assert len(graph.end_fact("a", "OWNS", "b", date=moment)) == 2
     stored = {row.fact: row.valid_to for row in graph.factual_qa("A")}
     assert stored == {"0": moment, "1": moment, "2": dt.date(2012, 1, 1)}
+
+
+def test_stored_text_that_is_no_date_is_open(connect):
+    graph = connect(graphiti())
+    real = ["2016-02-29", "2000-02-29", "2017-1-5", "2017/9", "2017-12-31 23:59+0530"]
+    unreal = ["2017-02-31", "1900-02-29", "2017-13", "0000-00-00", "2017-2-30"]
+    unreal += ["2017-01-01T25:00", "2017-01-01T10:00+99:00", "2017-01-01T1:2:3"]
+    add_facts(graph, [("A", "P", "B", None, end) for end in real + unreal])
+    rows = ask(graph, "A", start_date_range="2020").rows
+    assert sorted(row["valid_to"] for row in rows) == sorted(unreal)
+
+
+def test_having_no_facts_is_explained_beside_the_rows(graph):
+    result = ask(graph, "Birch Bank", predicate="launched")
+    assert not result.rows and "INVESTS_IN (1)" in result.note

@@ -50,6 +50,7 @@ def test_a_section_for_each_company_and_predicate(connect):
     assert sections["Zeta · LAUNCHED"].startswith("Error (not-found)")
     assert "INVESTS_IN (1)" in sections["Birch Bank · LAUNCHED"]
     assert len(result.rows) == 5 and not result.has_more
+    assert '"Zeta"' in result.note and '"sells" is not a predicate' in result.note
     rows = graph.trend_analysis("?", ["acr"], "2000", "2030", ["launched"])
     assert rows == graph.factual_qa("acr", predicate="launched")
     with pytest.raises(typed().ToolError, match="Zeta"):

@@ -135,8 +135,12 @@ class DataDrift:
             return 0
         stored = f"x.{quote_name(name)}"
         items = stored if item != declared.type else f"[{stored}]"
+        is_stored = f"{stored} IS NOT NULL"
+        if name == "type" and self._is_made_up(name):
+            own_type = "labels(x)[0]" if section == "nodes" else "type(x)"
+            is_stored += f" AND {stored} <> {own_type}"
         cypher = (
-            f"MATCH {pattern_of(section, owner)} WHERE {stored} IS NOT NULL AND "
+            f"MATCH {pattern_of(section, owner)} WHERE {is_stored} AND "
             f"any(v IN {items} WHERE {' OR '.join(test for test, _ in used.values())}) "
             "RETURN count(x) AS total"
         )

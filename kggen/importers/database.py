@@ -27,6 +27,8 @@ def read(
 ) -> None:
     census = take_census(database, sample, progress)
     rules = as_declared(list(filter(is_users, database.rules)), census)
+    if database.is_foreign_store:
+        _restore_ids(rules, census)
     labels = census.by_label()
     if internal := sorted(filter(is_internal, labels)):
         draft.note(f"{listed(internal)}, which Neo4j's own apps keep for themselves")
@@ -45,6 +47,14 @@ def read(
         draft.note("KGLite's own id, title and type, where they hold nothing of yours")
     if census.sampled:
         _note_sampling(census, sample or 0, database, draft)
+
+
+def _restore_ids(rules: list[Rule], census: Census) -> None:
+    """An id that equals its node's number looks made up, but a constraint says it is meant."""
+    keyed = {r.owners[0] for r in rules if r.is_unique and "id" in r.properties}
+    for labels, group in census.nodes.items():
+        if not keyed.isdisjoint(labels) and (total := group.lacking("id")):
+            group.properties.setdefault("id", Values()).add(Values({"integer": total}))
 
 
 def _read_census(census: Census, draft: Draft) -> None:

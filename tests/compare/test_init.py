@@ -11,6 +11,7 @@ import yaml
 
 from kggen.compiler import compile_manifest
 from kggen.runtime.engines import open_engine
+from kggen.runtime.errors import ToolError
 from kggen.runtime.plan import Query
 from tests.compare.graphs import DATA, SCHEMA
 from tests.support.needs import corpus
@@ -222,3 +223,26 @@ def test_search_indexes_come_back_as_they_were_declared(site):
     assert nodes["Venue"]["properties"]["town"]["fulltext"]
     assert nodes["Song"]["properties"]["year"]["index"] is True
     assert site.verify() == 0, site.out
+
+
+@pytest.mark.parametrize("site", ["foreign"], indirect=True)
+def test_what_kglite_makes_up_is_told_from_what_is_stored(site):
+    site.run(
+        "CREATE (:A {id: 0, type: 'x'}), (:A {id: 1})",
+        "CREATE CONSTRAINT FOR (a:A) REQUIRE a.id IS UNIQUE",
+    )
+    text = site.init()
+    assert yaml.safe_load(text)["nodes"]["A"] == {
+        "key": "id",
+        "properties": {"id": "integer", "type": "string"},
+    }
+    for member, status in (("x", 0), ("z", 1)):
+        declared = f"type: {{type: string, enum: [{member}]}}"
+        site.manifest.write_text(text.replace("type: string", declared))
+        assert site.verify() == status, site.out
+
+
+@pytest.mark.parametrize("mark", "/?#")
+def test_no_part_of_a_password_is_taken_for_the_host(mark):
+    with pytest.raises(ToolError, match="The address must look like"):
+        open_engine(f"bolt://neo4j:a@127.0.0.1{mark}b@127.0.0.1")

@@ -168,10 +168,12 @@ class Document:
             offset, reason = len(readable.decode()), str(error).partition("\n")[0]
         at = Position.at(str(self.path), self.text, offset)
         suggestion = (
-            "indent with spaces, not tabs"
-            if "\t" in at.source_line
-            else 'check the indentation, and quote text that holds ": ", "#" or brackets'
+            'check the indentation, and quote text that holds ": ", "#" or brackets'
         )
+        if "\t" in at.source_line:
+            suggestion = "indent with spaces, not tabs"
+        elif re.search(r"cypher: .*: ", at.source_line):
+            suggestion = "write `cypher: |`, and the statement on the lines below it"
         return Unreadable(at, "syntax", f"not valid YAML: {reason}", suggestion)
 
     def _too_deep(self, where: Any) -> Unreadable:

@@ -1,6 +1,7 @@
 """The kinds of field that the manifest's sections share."""
 
 import json
+import re
 from typing import Annotated, Any
 
 from pydantic import (
@@ -71,8 +72,13 @@ def _as_list(value: Any) -> Any:
 def _known_type(spelling: str) -> str:
     if known := canonical_type(spelling):
         return known
-    names = [*SCALAR_TYPES, "list<string>", "list<integer>", "list<float>"]
-    advice = suggest(spelling, names, f"use one of {', '.join(SCALAR_TYPES)}, list<T>")
+    names = [*SCALAR_TYPES, *(f"list<{t}>" for t in SCALAR_TYPES if t != "vector")]
+    meant = re.sub(r"^(\w+)\[\]$|^(?:array|set)[<\[](\w+).$", r"list<\1\2>", spelling)
+    advice = suggest(
+        canonical_type(meant) or meant,
+        names,
+        f"use one of {', '.join(SCALAR_TYPES)}, list<T>",
+    )
     context = {"name": spelling, "suggestion": advice}
     raise PydanticCustomError("unknown-type", '"{name}" is not a type', context)
 

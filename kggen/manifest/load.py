@@ -109,6 +109,8 @@ def _unknown_key(document: Document, location: Location, error: ErrorDetails) ->
     advice = suggest(key, known, f"the keys here are {', '.join(known)}")
     if error["input"] is None and " " in key:
         advice = "put quotes around text that holds a comma"
+    elif location[:1] + location[2:-1] == ("tools", "parameters"):
+        advice = suggest(key, known, "each parameter goes under `properties`")
     holder = _holder(document.data, location)
     if not holder:
         return

@@ -13,6 +13,7 @@ from kggen.manifest.parameters import Parameter
 from kggen.runtime.catalog import Limits
 from kggen.runtime.tools.handwritten import Handwritten
 from kggen.tools import shapes
+from kggen.tools.cut_down import cut_down
 from kggen.tools.formats import with_formats
 from kggen.tools.inferred import column_shape
 from kggen.tools.paging import add_paging
@@ -32,12 +33,19 @@ def handwritten_tool(
     source = read_source(written, at, context.document)
     if source is None:
         return None
+    source.check_comments()
     declared = written.parameters or Parameter()
-    inferred = analyze(source.text, schema).parameters
+    inferred = analyze(source.text, schema, bound=written.bound).parameters
     settled = {
         n: declared_type(p, inferred.get(n)) for n, p in declared.properties.items()
     }
-    analysis = analyze(source.text, schema, declared=settled, may_write=written.writes)
+    analysis = analyze(
+        source.text,
+        schema,
+        declared=settled,
+        may_write=written.writes,
+        bound=written.bound,
+    )
     _report(analysis, written, at, source, context)
     if any(
         p.code in ("syntax", "too-large", "several-statements") for p in analysis.errors
@@ -61,11 +69,15 @@ def handwritten_tool(
     bound = _part(whole, written.bound)
     bound_model: Any = ModelOf("Bound", bound) if bound["properties"] else None
     columns = analysis.columns
+    names = tuple(column.name for column in columns or ())
+    nests = analysis.nestable and not analysis.writes
+    has_entities = any(column.type.holds_entities for column in columns or ())
+    bare = cut_down(cypher, schema, context.graph) if has_entities else cypher
     plan = Handwritten(
         cypher,
-        columns=tuple(
-            c.name for c in columns or () if analysis.nestable and not analysis.writes
-        ),
+        columns=names if nests else (),
+        headers=() if nests else names,
+        bare=None if bare == cypher else bare,
         writes=written.writes,
         counts_changes=analysis.writes and not analysis.calls_procedures,
         own_transactions=analysis.own_transactions,

@@ -38,7 +38,7 @@ def kglite_tool(
             (*at, "cypher"), "not-portable", message, advice, severity="warning"
         )
     cypher = runnable.strip()
-    plan = replace(tool.plan, cypher=cypher, columns=())
+    plan = replace(tool.plan, cypher=cypher, columns=(), headers=(), bare=None)
     return replace(tool, cypher=cypher, plan=plan, row=None)
 
 

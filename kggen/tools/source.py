@@ -1,5 +1,6 @@
 """A hand-written statement, and the way back from its offsets to a line in a file."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,6 +8,11 @@ from kggen.cypher.problems import Problem
 from kggen.diagnostics import Diagnostic, Position
 from kggen.manifest.document import Document, Location, Unreadable, read_text
 from kggen.manifest.model import HandwrittenTool
+
+_COMMENT_OR_TEXT = re.compile(
+    r"""(//[^\n]*)|/\*.*?(?:\*/|$)|`[^`]*`?|'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?""",
+    re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,22 @@ class Source:
                 self.tool,
             )
         )
+
+    def check_comments(self) -> None:
+        """YAML joins the lines of most scalars, and a // comment then swallows code."""
+        for comment in _COMMENT_OR_TEXT.finditer(self.text) if not self.file else ():
+            if not comment[1]:
+                continue
+            start, end = comment.start(), comment.start() + len(comment[1].rstrip())
+            first, last = (
+                self.document.position_within(self.location, offset, 1).line
+                for offset in (start, end - 1)
+            )
+            if first != last:
+                message = "YAML joins these lines, so the comment takes in the next one"
+                advice = "Start the statement with `|`, which keeps its lines."
+                self.report(Problem("invalid-value", message, start, start + 2, advice))
+                return
 
 
 def cypher_path(written: HandwrittenTool, manifest: Path) -> Path | None:

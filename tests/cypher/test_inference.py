@@ -46,7 +46,7 @@ def parameter(rest, **options):
         ("UNWIND $x AS t MATCH (:Movie {title: t})", "list<string>"),
         (
             "UNWIND $x AS row MERGE (q:Person {name: row.name}) SET q.born = row.born",
-            "list<{name: string, born: integer?}>",
+            "list<{name: string, born: integer}>",
         ),
         (
             "UNWIND $x AS row MATCH (q:Movie {title: row.title}) RETURN row[$key]",
@@ -211,3 +211,17 @@ def test_unused_parameter_is_an_error_only_beside_an_undeclared_one():
 def test_column_types(rest, expected):
     columns = checked(BOTH + rest).columns
     assert " ".join(shown(column.type) for column in columns) == expected
+
+
+@pytest.mark.parametrize(
+    ("change", "optional"),
+    [
+        ("ON CREATE SET p.born = $row.born", True),
+        ("SET p.born = coalesce($row.born, p.born)", True),
+        ("SET p.born = $row.born", False),
+        ("SET p += {born: $row.born}", False),
+    ],
+)
+def test_leaving_a_field_out_never_erases_a_value(change, optional):
+    row = checked(f"MERGE (p:Person {{name: 'a'}}) {change}").parameters["row"]
+    assert dict(row.fields)["born"].nullable == optional

@@ -153,3 +153,17 @@ def test_names_are_not_checked_without_a_schema():
     assert (
         analyze("MATCH (a:X)-[r:Y]->() RETURN a.b, properties(r)", None).problems == ()
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("CREATE (:Director {name: 'a'})", [("invalid-pattern", "Director")]),
+        ("MERGE (:Director:Person)", [("not-portable", "Director:Person")]),
+        ("CREATE (:Person:Director {name: 'a'})", []),
+        ("MATCH (m {title: '$title'}) RETURN m", [("unused-parameter", "'$title'")]),
+        ("MATCH (m) RETURN m ORDER BY $by", [("unused-parameter", "$by")]),
+    ],
+)
+def test_what_runs_but_does_not_do_what_it_seems_to(text, found):
+    assert problems(text) == found

@@ -235,3 +235,16 @@ def test_any_damage_gives_tools_or_diagnostics(tmp_path, data):
     manifest = damaged(data, damaged(data, SOUND))
     compilation = compile_manifest(write_manifest(tmp_path, json.dumps(manifest)))
     assert compilation.tools or not compilation.ok
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("nodes: {A: {properties: {x: 'str[]'}}}", '"list<string>"'),
+        ("tools:\n- name: t\n  cypher: MATCH (a {k: 1}) RETURN a", "`cypher: |`"),
+        ("tools: [{name: t, cypher: RETURN $x, parameters: {x: {}}}]", "`properties`"),
+    ],
+)
+def test_a_common_slip_gets_advice_of_its_own(tmp_path, text, advice):
+    (found,) = diagnostics(tmp_path, text)
+    assert advice in found.suggestion

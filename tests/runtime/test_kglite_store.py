@@ -153,3 +153,25 @@ def test_distinct_counts_every_row_that_passes_the_test(shop_graph):
             RETURN count(DISTINCT i) AS items
         """
         assert shop_graph.execute(cypher, {"both": f"{buyer}Saw"}) == [{"items": 1}]
+
+
+COMPUTED = [
+    ("[k IN keys(end) WHERE end[k] = 'Top' | k]", ["name"]),
+    ("[k IN ['name', 'type'] | end[k]][1..]", ["toy"]),
+    ("'title' IN keys(end) OR end.id IN [n IN [1] | n + 2]", False),
+    ("CASE end.id WHEN 2 THEN end.name END", "Top"),
+    ("[k IN keys({`år`: 1}) | [k, {`år`: 1}.`år`]]", [["år", 1]]),
+    ("duration.between(date('1990-01-31'), date('2020-03-01')).years", 30),
+]
+
+
+def test_what_a_statement_computes_is_as_on_neo4j(shop_graph):
+    for expression, value in COMPUTED:
+        cypher = f"MATCH (end:Item {{id: 2}}) RETURN {expression} AS value"
+        assert shop_graph.execute(cypher) == [{"value": value}]
+
+
+def test_deleting_a_connected_node_is_a_conflict(shop_graph):
+    with pytest.raises(shop().ToolError) as raised:
+        shop_graph.execute("MATCH (p:Person) DELETE p")
+    assert raised.value.code == "conflict"

@@ -91,6 +91,12 @@ tools:
     cypher: |
       UNWIND $notes AS note CREATE (:Note {text: note.text, code: note.code})
       RETURN count(*) AS added
+  - name: edit_item
+    writes: true
+    bound: [maker]
+    cypher: |
+      MATCH (i:Item {maker: $maker, id: $id}) SET i += $changes
+      WITH i.title AS title, i.maker AS maker RETURN *, size( title )
 toolsets:
   browse: [search_nodes, born_in]
 """

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from tests.support.packages import diagnostics, package
-from tests.support.shop import shop
+from tests.support.shop import fill, shop
 
 
 def test_arguments_take_their_rules_from_the_schema(shop_graph):
@@ -70,6 +70,31 @@ def test_bound_values_come_only_from_the_program(shop_graph):
     }
     with pytest.raises(ValueError, match='Did you mean "me"'):
         shop_graph.bind(mee="Ann")
+
+
+def test_a_map_cannot_change_what_is_bound_and_errors_do_not_show_it(shop_graph):
+    acme = shop_graph.bind(maker="Acme")
+    moved = acme.call("edit_item", {"id": 1, "changes": {"maker": "Other"}})
+    assert moved.error.code == "invalid-arguments"
+    clash = acme.call("edit_item", {"id": 1, "changes": {"id": 2}})
+    assert clash.error.code == "conflict"
+    assert "Acme" not in clash.text + acme.history.to_context()
+    assert "id_" not in clash.text
+
+
+def test_columns_keep_their_names_under_a_star(shop_graph):
+    assert shop_graph.bind(maker="Acme").edit_item(1, {"title": "Axe"}) == [
+        {"maker": "Acme", "title": "Axe", "size( title )": 3}
+    ]
+
+
+def test_a_bare_driver_gets_whole_nodes_cut_down(driver):
+    with shop().connect(driver) as graph:
+        graph.setup()
+        (called,) = fill(graph).bind(me="Ann").my_purchases()
+    statement = shop().handle_tool_call("my_purchases", {}, bound={"me": "Ann"})
+    (bare,) = driver.execute_query(*statement).records
+    assert bare.data() == called
 
 
 def test_rows_are_typed_and_whole_nodes_are_cut_down(shop_graph):
@@ -150,3 +175,25 @@ def test_a_faulty_tool_fails_the_build(tmp_path, tool, code):
 )
 def test_a_sound_tool_passes(tmp_path, tool):
     assert diagnostics(tmp_path, f"{NODES}tools: [{tool}]") == []
+
+
+@pytest.mark.parametrize(
+    ("change", "codes"),
+    [
+        ("SET a += $map", []),
+        ("SET a = $map", ["bound-property"]),
+        ("SET a = $map SET a.k = $me", []),
+    ],
+)
+def test_a_map_cannot_erase_what_is_bound(tmp_path, change, codes):
+    cypher = f"MATCH (a:A) WHERE a.k = $me {change}"
+    tool = f"{{name: t, writes: true, bound: [me], cypher: '{cypher}'}}"
+    found = diagnostics(tmp_path, f"{NODES}generate: []\ntools: [{tool}]")
+    assert [d.code for d in found] == codes
+
+
+@pytest.mark.parametrize(("style", "codes"), [(">", ["invalid-value"]), ("|", [])])
+def test_a_comment_cannot_swallow_a_folded_line(tmp_path, style, codes):
+    lines = "    MATCH (a:A {k: 'a//b'})\n    RETURN a // one\n    LIMIT 1 // no more\n"
+    text = f"{NODES}tools:\n- name: t\n  cypher: {style}\n{lines}"
+    assert [d.code for d in diagnostics(tmp_path, text)] == codes

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from importlib import import_module
@@ -128,3 +129,11 @@ def test_annotations_follow_the_statements():
         True,
         False,
     ]
+
+
+def test_a_printed_configuration_keeps_the_chosen_source_root(run, monkeypatch):
+    variable = f"{library().__name__.upper()}_SOURCE_ROOT"
+    monkeypatch.setenv(variable, "public")
+    _, printed = run("serve", "--db", ":memory:", "--print-config")
+    [entry] = json.loads(printed)["mcpServers"].values()
+    assert entry["env"][variable] == os.path.abspath("public")

@@ -18,6 +18,11 @@ def pinned_properties(nodes: Sequence[tree.Node], bound: Collection[str]) -> Pin
             ):
                 keys = pinned.setdefault(subject.name, {})
                 keys[key] = keys.get(key, False) or isinstance(node, tree.Change)
+    items = (node for node in nodes if pinned and isinstance(node, tree.Item))
+    for item in sorted(items, key=lambda item: item.start):
+        if item.alias and isinstance(item.expression, tree.Variable):
+            earlier = pinned.get(item.expression.name, {})
+            pinned[item.alias.name] = earlier | pinned.get(item.alias.name, {})
     return pinned
 
 

@@ -130,6 +130,8 @@ class WriteChecker(ProjectionChecker):
         elif isinstance(target, tree.Index):
             self.expect(target.index, TEXT, STRING, "a property's name")
             self.reveal_all(target, entity)
+            if not isinstance(target.index, tree.Literal):
+                self._check_pinned(target.subject, target.index, "Name the property")
         elif isinstance(target, tree.Access) and entity.kind in ENTITIES:
             if value:
                 self.assign(entity, target.key, value, relation)
@@ -182,22 +184,32 @@ class WriteChecker(ProjectionChecker):
             fields = self._settable(entity)
             if not fields:
                 self.parameters.allow_any_field(given)
-            pinned = self.pinned.get(variable.name, {}) if variable else {}
+            pinned = self._pinned(variable)
             partial = {
                 name: each.or_null(operator == "+=")
                 for name, each in fields.items()
                 if name not in pinned
             }
             self.hint(value, map_of(partial), RECORDS, "assigned")
-            if operator == "=" or not (partial or given.fields):
-                self._check_pinned(value, pinned, operator)
+            if operator == "=":
+                self._check_pinned(variable, value, "Use +=")
+            elif not (partial or given.fields):
+                self._check_pinned(variable, value, "Declare the map's `properties`")
+
+    def _pinned(self, subject: tree.Node | None) -> dict[str, bool]:
+        return (
+            self.pinned.get(subject.name, {})
+            if isinstance(subject, tree.Variable)
+            else {}
+        )
 
     def _check_pinned(
-        self, value: tree.Expression, pinned: dict[str, bool], operator: str | None
+        self, subject: tree.Node | None, value: tree.Expression, way: str
     ) -> None:
-        for name in [name for name, is_set in pinned.items() if not is_set]:
+        for name in [
+            name for name, is_set in self._pinned(subject).items() if not is_set
+        ]:
             message = f"this can change `{name}`, which a bound parameter decides"
-            way = "Use +=" if operator == "=" else "Declare the map's `properties`"
             advice = f"{way}, or set `{name}` from the bound parameter afterwards."
             self.report("bound-property", value, message, advice)
 

@@ -171,6 +171,12 @@ def test_what_a_statement_computes_is_as_on_neo4j(shop_graph):
         assert shop_graph.execute(cypher) == [{"value": value}]
 
 
+def test_a_pattern_takes_its_properties_from_a_map(shop_graph):
+    cypher = "CREATE (a:Person $a)-[r:KNOWS $r]->(b:Person $b) RETURN a, r, b"
+    maps = {"a": {"name": "Di", "odd ` key": [1]}, "r": {"type": "x"}, "b": {}}
+    assert shop_graph.execute(cypher, maps) == [maps]
+
+
 def test_deleting_a_connected_node_is_a_conflict(shop_graph):
     with pytest.raises(shop().ToolError) as raised:
         shop_graph.execute("MATCH (p:Person) DELETE p")

@@ -182,6 +182,8 @@ def test_a_sound_tool_passes(tmp_path, tool):
     [
         ("SET a += $map", []),
         ("SET a = $map", ["bound-property"]),
+        ("WITH a AS b SET b = $map", ["bound-property"]),
+        ("SET a[$key] = 1", ["bound-property"]),
         ("SET a = $map SET a.k = $me", []),
     ],
 )

@@ -1,10 +1,12 @@
 """What hand-written Cypher computes as it runs, where KGLite would give other values."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 from ...cypher.lexer import RESERVED, Token, quote_string, tokenize
-from .kglite_dialect import SPECIAL_NAMES
+from .kglite_dialect import SPECIAL_NAMES, backticked
 
 _SPECIAL = "|".join(sorted(SPECIAL_NAMES))
 
@@ -45,6 +47,28 @@ def as_on_neo4j(cypher: str) -> str:
     return wrapped(cypher, _FUNCTIONS, subscript=_STORED_NAME)
 
 
+def with_maps_written_out(cypher: str, params: Mapping[str, Any]) -> str:
+    """KGLite lacks `CREATE (n:Label $map)`, which becomes `{key: $map.key, ...}`."""
+    if not any(isinstance(value, dict) for value in params.values()):
+        return cypher
+    tokens = tokenize(cypher)
+    for at in reversed(range(2, len(tokens) - 1)):
+        opening, name, token, closing = tokens[at - 2 : at + 2]
+        entries = params.get(token.value) if token.kind == "parameter" else None
+        is_after_label = opening.text in (":", "&") and name.kind != "symbol"
+        is_after_variable = opening.text in ("(", "[") and _is_variable(name)
+        is_last = closing.text in (")", "]")
+        if (
+            isinstance(entries, dict)
+            and is_last
+            and (is_after_label or is_after_variable)
+        ):
+            keys = (backticked(key) for key in entries)
+            written = ", ".join(f"{key}: {token.text}.{key}" for key in keys)
+            cypher = f"{cypher[: token.start]}{{{written}}}{cypher[token.end :]}"
+    return cypher
+
+
 def wrapped(
     cypher: str, functions: dict[tuple[str, ...], str], subscript: str | None = None
 ) -> str:
@@ -81,13 +105,17 @@ def wrapped(
     return "".join(parts) + cypher[done:]
 
 
+def _is_variable(token: Token) -> bool:
+    return token.kind in ("name", "quoted_name") and token.text.upper() not in RESERVED
+
+
 def _is_computed(tokens: list[Token], opening: int, closing: int) -> bool:
     """Whether these brackets are a subscript that the dialect could not translate."""
     subject, index = tokens[opening - 1], tokens[opening + 1 : closing]
     is_subscript = (
-        subject.kind in ("quoted_name", "parameter")
+        _is_variable(subject)
+        or subject.kind == "parameter"
         or subject.text in (")", "]")
-        or (subject.kind == "name" and subject.text.upper() not in RESERVED)
     )
     is_given = len(index) == 1 and index[0].kind in ("string", "parameter")
     is_number = all(t.kind == "symbol" or t.text.isdigit() for t in index) or any(

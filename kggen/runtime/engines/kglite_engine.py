@@ -14,7 +14,7 @@ from ..values import PropertyName
 from . import kglite_dialect as dialect
 from . import kglite_search as search
 from .failures import database_error, still_connected, timed_out, too_large
-from .kglite_computed import as_on_neo4j
+from .kglite_computed import as_on_neo4j, with_maps_written_out
 from .kglite_store import Opened, Store
 from .kglite_values import from_store, to_store
 
@@ -92,7 +92,10 @@ def _run(opened: Opened, query: Query, writes: bool) -> Table:
     session, is_ours = opened
     rename = dialect.stored_name if is_ours else str
     names = [(k, v) for k, v in query.params.items() if type(v) is PropertyName and v]
-    translated = dialect.translate(query.cypher, rename, tuple(names))
+    cypher = query.cypher
+    if query.by_hand:
+        cypher = with_maps_written_out(cypher, query.params)
+    translated = dialect.translate(cypher, rename, tuple(names))
     if writes and not is_ours:
         _protect_title(translated.assigned, query.params)
     params = translated.labels | {

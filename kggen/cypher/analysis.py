@@ -39,6 +39,7 @@ class Analysis:
     # In order of first use. A nullable one is optional.
     parameters: dict[str, Type] = field(default_factory=dict)
     columns: tuple[Column, ...] | None = None  # None when they are not known
+    return_start: int = 0  # of the final RETURN
     order_end: int | None = None  # just past the final RETURN's last sort item
     limited: bool = False  # the final RETURN has SKIP or LIMIT
     end: int = 0  # just past the query, before any `FORMAT CSV`, `;` or comment
@@ -119,6 +120,7 @@ def analyze_tree(
         idempotent=not writes or effects.is_idempotent(nodes),
         parameters=parameters,
         columns=None if columns is None else tuple(columns),
+        return_start=final.start if final else 0,
         order_end=final.order_end if final else None,
         limited=bool(final and (final.skip or final.limit)),
         end=statement.end,

@@ -47,7 +47,12 @@ def _total_order(statement: str, analysis: Analysis, order_end: int) -> str:
         key = quote_name(column.name) if column.aliased else expression
         if sorted_by.isdisjoint({key, expression}):
             extra += f", {key}"
-    return statement[:order_end] + extra + statement[order_end:]
+    ordered = statement[:order_end] + extra + statement[order_end:]
+    if all(column.type.kind != "path" for column in analysis.columns or ()):
+        return ordered
+    # After grouping, Neo4j sorts by a path only if it has passed through a WITH.
+    start = analysis.return_start
+    return f"{ordered[:start]}WITH *\n{ordered[start:]}"
 
 
 def _sort_keys(text: str) -> set[str]:

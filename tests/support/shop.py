@@ -91,6 +91,10 @@ tools:
     cypher: |
       UNWIND $notes AS note CREATE (:Note {text: note.text, code: note.code})
       RETURN count(*) AS added
+  - name: routes
+    paged: true
+    cypher: |
+      MATCH path = (p:Person)-[:BOUGHT]->() RETURN DISTINCT path, p.name ORDER BY p.name
   - name: edit_item
     writes: true
     bound: [maker]

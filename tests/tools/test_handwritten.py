@@ -56,6 +56,11 @@ def test_pages_neither_skip_nor_repeat_where_the_order_ties(connect):
     assert [row.name for row in graph.people(offset=6)] == ["p2", "p3"]
 
 
+def test_distinct_paths_can_be_paged(shop_graph):
+    rows = shop_graph.routes()
+    assert [(row.name, row.path["length"]) for row in rows] == [("Ann", 1), ("Bo", 1)]
+
+
 def test_bound_values_come_only_from_the_program(shop_graph):
     assert '"me"' not in json.dumps(shop().tool_spec("my_purchases"))
     assert shop_graph.call("my_purchases", {}).error.code == "refused"

@@ -8,6 +8,7 @@ from typing import Any
 from ...cypher.lexer import RESERVED, Token, quote_string, tokenize
 from .kglite_dialect import SPECIAL_NAMES, backticked
 
+_KEYWORDS = RESERVED | {"EACH"}
 _SPECIAL = "|".join(sorted(SPECIAL_NAMES))
 
 
@@ -106,7 +107,7 @@ def wrapped(
 
 
 def _is_variable(token: Token) -> bool:
-    return token.kind in ("name", "quoted_name") and token.text.upper() not in RESERVED
+    return token.kind in ("name", "quoted_name") and token.text.upper() not in _KEYWORDS
 
 
 def _is_computed(tokens: list[Token], opening: int, closing: int) -> bool:

@@ -60,12 +60,12 @@ CALLS: dict[str, Callable[[], dict[str, Any]]] = {
 def measure() -> list[Figure]:
     tools = big_graph.package()
     with (
-        Neo4jServer() as server,
+        Neo4jServer(memory_mb=2048) as server,
         tools.connect(server.uri) as small,
         tools.connect(big_graph.filled_neo4j()) as large,
     ):
         big_graph.fill(small, SMALL)
-        figures = [*_interfaces(tools, large), *_growth("Neo4j", small, large)]
+        figures = [*_growth("Neo4j", small, large), *_interfaces(tools, large)]
     with tools.connect(":memory:") as small, tools.connect(":memory:") as large:
         big_graph.fill(small, SMALL)
         big_graph.fill(large)

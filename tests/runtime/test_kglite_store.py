@@ -8,6 +8,8 @@ from pathlib import Path
 import kglite
 import pytest
 
+from kggen.runtime.engines.kglite_shortcuts import narrowed
+from kggen.runtime.values import PropertyName
 from tests.support.packages import folder_of
 from tests.support.shop import ANN, BO, SAW, fill, shop, snapshot
 
@@ -181,3 +183,15 @@ def test_deleting_a_connected_node_is_a_conflict(shop_graph):
     with pytest.raises(shop().ToolError) as raised:
         shop_graph.execute("MATCH (p:Person) DELETE p")
     assert raised.value.code == "conflict"
+
+
+def test_generated_searches_are_narrowed_for_kglite():
+    """The shortcuts match the templates' text, and would lapse unseen if that changed."""
+    filters = [{"property": PropertyName("name"), "op": "eq", "value": "x"}]
+    cypher, params = shop().handle_tool_call(
+        "search_nodes", {"label": "Item", "offset": 3}
+    )
+    cypher, params = narrowed(cypher, params | {"filters": filters})
+    assert "WHERE (n.name = $filters_0)\n" in cypher
+    assert "id(n) LIMIT 8\nWITH n SKIP 3\n" in cypher
+    assert params["filters_0"] == "x"

@@ -144,14 +144,14 @@ def test_the_earnings_example(tmp_path):
     manifest, output = folder / "schema.yaml", folder / "earnings_tools"
     assert main(["build", str(manifest), "-o", str(output)]) == 0
     environment = os.environ | {"PYTHONUTF8": "1"}
-    command = [sys.executable, folder / "demo.py"]
+    command = [sys.executable, folder / "ask.py"]
     text = subprocess.check_output(command, encoding="utf-8", env=environment)
     assert "3. Veltrix Devices – LAUNCHED – Osprey server chip" in text
     assert text.count("=== Veltrix Devices · ") == 2 and "Error" not in text
     page = (ROOT / "docs/temporal.md").read_text(encoding="utf-8")
     call, shown = re.search(r"(graph.call.*)\n```\n\n```\n([^`]*)", page).groups()
-    opening = "import demo; graph = demo.earnings_tools.connect(':memory:')"
-    command = [sys.executable, "-c", f"{opening}; demo.fill(graph); print({call})"]
+    opening = "import ask; graph = ask.earnings_tools.connect(':memory:')"
+    command = [sys.executable, "-c", f"{opening}; ask.fill(graph); print({call})"]
     assert shown == subprocess.check_output(
         command, encoding="utf-8", env=environment, cwd=folder
     )

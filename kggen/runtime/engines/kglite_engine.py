@@ -15,6 +15,7 @@ from . import kglite_dialect as dialect
 from . import kglite_search as search
 from .failures import database_error, still_connected, timed_out, too_large
 from .kglite_computed import as_on_neo4j, with_maps_written_out
+from .kglite_shortcuts import narrowed
 from .kglite_store import Opened, Store
 from .kglite_values import from_store, to_store
 
@@ -91,8 +92,8 @@ class KGLite:
 def _run(opened: Opened, query: Query, writes: bool) -> Table:
     session, is_ours = opened
     rename = dialect.stored_name if is_ours else str
-    names = [(k, v) for k, v in query.params.items() if type(v) is PropertyName and v]
-    cypher = query.cypher
+    cypher, given = narrowed(query.cypher, query.params)
+    names = [(k, v) for k, v in given.items() if type(v) is PropertyName and v]
     if query.by_hand:
         cypher = with_maps_written_out(cypher, query.params)
     translated = dialect.translate(cypher, rename, tuple(names))
@@ -104,7 +105,7 @@ def _run(opened: Opened, query: Query, writes: bool) -> Table:
             if name in translated.subscripts and isinstance(value, str)
             else to_store(value, rename, str if query.by_hand else rename)
         )
-        for name, value in query.params.items()
+        for name, value in given.items()
     }
     limits: dict[str, Any] = {"row_limit": query.max_rows, "timeout_ms": 0}
     if query.timeout_s:

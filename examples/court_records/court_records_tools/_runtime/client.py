@@ -157,7 +157,7 @@ class Client:
     def _plan_execute(
         self, cypher: str, params: Mapping[str, Any] | None
     ) -> Plan[list[dict[str, Any]]]:
-        query = Query(cypher, params or {}, autocommit=True)
+        query = Query(cypher, params or {}, autocommit=True, by_hand=True)
         table = yield from self._engine.attempt(query)
         return unwrapped(table).dicts()
 

@@ -1,11 +1,15 @@
 """Everything that can be told of a statement without running it."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 
 from . import effects, tree
+from .bound import pinned_properties
 from .catalog import catalog_of
 from .check_projections import Column
+from .check_state import MAX_PROBLEMS
 from .checker import Checker, Columns
 from .composition import returns
 from .cursor import SeveralStatements, TooLarge
@@ -21,6 +25,7 @@ __all__ = ["Analysis", "Column", "analyze", "analyze_tree", "read"]
 
 # The nesting limit leaves room on Python's stack, unless the caller has used it up.
 _TOO_DEEP = Problem("too-large", "the statement nests too deeply", 0, 1, "Simplify it.")
+_QUOTED = re.compile(r"\$[a-z_][A-Za-z0-9_]*")
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,7 @@ class Analysis:
     # In order of first use. A nullable one is optional.
     parameters: dict[str, Type] = field(default_factory=dict)
     columns: tuple[Column, ...] | None = None  # None when they are not known
+    return_start: int = 0  # of the final RETURN
     order_end: int | None = None  # just past the final RETURN's last sort item
     limited: bool = False  # the final RETURN has SKIP or LIMIT
     end: int = 0  # just past the query, before any `FORMAT CSV`, `;` or comment
@@ -53,12 +59,13 @@ def analyze(
     *,
     declared: Mapping[str, Type] | None = None,
     may_write: bool = True,
+    bound: Collection[str] = (),
 ) -> Analysis:
     """Check a statement and infer its types. Without a schema, names are not checked."""
     statement = read(text)
     if isinstance(statement, Problem):
         return Analysis((statement,), end=len(text))
-    return analyze_tree(text, statement, schema, declared or {}, may_write)
+    return analyze_tree(text, statement, schema, declared or {}, may_write, bound)
 
 
 def read(text: str) -> tree.Statement | Problem:
@@ -78,6 +85,7 @@ def analyze_tree(
     schema: Schema | None,
     declared: Mapping[str, Type],
     may_write: bool,
+    bound: Collection[str] = (),
 ) -> Analysis:
     nodes = list(statement.walk())
     writes = [node for node in nodes if effects.is_write(node)]
@@ -87,6 +95,7 @@ def analyze_tree(
             text, catalog_of(schema) if schema else None, types, statement.options
         )
         checker.scratch_properties = effects.scratch_properties(nodes)
+        checker.pinned = pinned_properties(nodes, bound)
         return checker, checker.query(statement.query, "top")
 
     try:
@@ -97,7 +106,7 @@ def analyze_tree(
             columns = check(parameters)[1]
     except RecursionError:
         return Analysis((_TOO_DEEP,), writes=bool(writes), end=statement.end)
-    problems = list(checker.problems)
+    problems = [*checker.problems, *islice(_idle_parameters(nodes), MAX_PROBLEMS)]
     if writes and not may_write:
         problems.append(_undeclared_write(min(writes, key=lambda node: node.start)))
     final = _final_return(statement.query)
@@ -111,6 +120,7 @@ def analyze_tree(
         idempotent=not writes or effects.is_idempotent(nodes),
         parameters=parameters,
         columns=None if columns is None else tuple(columns),
+        return_start=final.start if final else 0,
         order_end=final.order_end if final else None,
         limited=bool(final and (final.skip or final.limit)),
         end=statement.end,
@@ -140,6 +150,23 @@ def _undeclared_write(write: tree.Node) -> Problem:
     message = f"{what} writes to the graph, but this tool only reads"
     advice = "Add `writes: true` to the tool if it is meant to write."
     return Problem("undeclared-write", message, write.start, write.end, advice)
+
+
+def _idle_parameters(nodes: list[tree.Node]) -> Iterator[Problem]:
+    """Parameters written where they run without error, and do nothing."""
+    for node in nodes:
+        at: tree.Node | None = None
+        if isinstance(node, tree.Literal) and _QUOTED.fullmatch(str(node.value)):
+            at, message = node, "in quotes, this is text and not a parameter"
+            advice = "Remove the quotes."
+        elif isinstance(node, tree.Projection):
+            at = next((k for k in node.order if isinstance(k, tree.Parameter)), None)
+            message = "a parameter is the same in every row, so this sorts nothing"
+            advice = "To sort by the property that it names, write n[$name]."
+        if at:
+            yield Problem(
+                "unused-parameter", message, at.start, at.end, advice, "warning"
+            )
 
 
 def _parameters(checker: Checker, nodes: list[tree.Node]) -> dict[str, Type]:

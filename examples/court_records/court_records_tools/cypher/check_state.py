@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from . import tree
+from .bound import Pinned
 from .catalog import Catalog
 from .parameters import Parameters, Relation, Use
 from .problems import Problem, Severity
@@ -36,6 +37,7 @@ class State(ABC):
         self.ever_declared: set[str] = set()
         # Set and removed again, as for a lock: these need not be in the schema.
         self.scratch_properties: set[str] = set()
+        self.pinned: Pinned = {}
         self.scope = Scope()
         # A subquery's variables from outside it, which WITH does not drop.
         self.constants = Scope()

@@ -10,10 +10,13 @@ from .tree import Node
 from .types import ANY, KINDS, NUMBERS, Origin, Type, family, list_of, map_of
 
 # How a parameter meets a value, which decides the value's constraints that it takes on:
-# all of them when "assigned", "merged" or "equal"; the range when "bounded" (<=, >=);
+# all of them when "equal" or written; the range when "bounded" (<=, >=);
 # none when "related" (<, CONTAINS). A "literal" is a special value, as in `$x = 'all'`.
-Relation = Literal["assigned", "merged", "equal", "bounded", "related", "literal"]
-WRITTEN = ("assigned", "merged")
+Relation = Literal[
+    "assigned", "replaced", "merged", "equal", "bounded", "related", "literal"
+]
+# A null that is "assigned" loses nothing. Where a value is "replaced", it would erase.
+WRITTEN = ("assigned", "replaced", "merged")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ Severity = Literal["error", "warning"]
 
 CODES = frozenset(
     {
+        "bound-property",
         "duplicate-name",
         "hidden-property",
         "invalid-aggregation",

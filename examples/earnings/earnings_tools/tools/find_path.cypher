@@ -20,10 +20,13 @@ OPTIONAL MATCH p = shortestPath((a)-[:FACT*0..6]-(b))
 WHERE all(x IN nodes(p) WHERE x:Entity)
   AND all(r IN relationships(p) WHERE all(span IN [[moment IN [stored IN [r.valid_at, r.invalid_at] | CASE
       WHEN stored IS :: ZONED DATETIME THEN stored
-      ELSE datetime([iso IN [replace(replace(toUpper(toString(stored)), ' ', 'T'), '/', '-')] | CASE
+      ELSE datetime([zoned IN [iso IN [replace(replace(toUpper(toString(stored)), ' ', 'T'), '/', '-')] | CASE
         WHEN iso =~ '[0-9]{4}(-[0-9]{2}){0,2}' THEN iso + substring('0000-01-01T00:00Z', size(iso))
-        WHEN iso =~ '[0-9]{4}-[0-9-]{5}T[0-9:.]+' THEN iso + 'Z'
-        WHEN iso =~ '[0-9]{4}-[0-9-]{5}T[0-9:.]+[Z+-].*' THEN split(iso, '[')[0] END][0])
+        WHEN iso =~ '[0-9]{4}(-[0-9]{1,2}){1,2}' THEN left(iso, 5) + right('0' + split(iso, '-')[1], 2)
+          + '-' + right('0' + coalesce(split(iso, '-')[2], '1'), 2) + 'T00:00Z'
+        WHEN iso =~ '.{10}T[0-9:.]+' THEN iso + 'Z'
+        ELSE split(iso, '[')[0] END]
+        WHERE stored IS :: DATE OR zoned =~ '([0-9]{4}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)T([01][0-9]|2[0-3])(:[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?)?)?(Z|[+-](0[0-9]|1[0-7])(:?[0-5][0-9])?)'][0])
       END] | moment.epochSeconds * 1000000 + moment.microsecond]]
       WHERE coalesce(span[0] <= $window_end, true) AND coalesce(span[1] > $window_start, true)))
 WITH p, _error, _found WHERE _error IS NOT NULL OR length(p) <= $max_depth
@@ -32,10 +35,13 @@ WITH p, _error, _found WHERE _error IS NOT NULL OR length(p) <= $max_depth
 OPTIONAL MATCH p = shortestPath((a)-[:FACT*0..6]-(b))
 WHERE all(r IN relationships(p) WHERE all(span IN [[moment IN [stored IN [r.valid_at, r.invalid_at] | CASE
       WHEN stored IS :: ZONED DATETIME THEN stored
-      ELSE datetime([iso IN [replace(replace(toUpper(toString(stored)), ' ', 'T'), '/', '-')] | CASE
+      ELSE datetime([zoned IN [iso IN [replace(replace(toUpper(toString(stored)), ' ', 'T'), '/', '-')] | CASE
         WHEN iso =~ '[0-9]{4}(-[0-9]{2}){0,2}' THEN iso + substring('0000-01-01T00:00Z', size(iso))
-        WHEN iso =~ '[0-9]{4}-[0-9-]{5}T[0-9:.]+' THEN iso + 'Z'
-        WHEN iso =~ '[0-9]{4}-[0-9-]{5}T[0-9:.]+[Z+-].*' THEN split(iso, '[')[0] END][0])
+        WHEN iso =~ '[0-9]{4}(-[0-9]{1,2}){1,2}' THEN left(iso, 5) + right('0' + split(iso, '-')[1], 2)
+          + '-' + right('0' + coalesce(split(iso, '-')[2], '1'), 2) + 'T00:00Z'
+        WHEN iso =~ '.{10}T[0-9:.]+' THEN iso + 'Z'
+        ELSE split(iso, '[')[0] END]
+        WHERE stored IS :: DATE OR zoned =~ '([0-9]{4}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)T([01][0-9]|2[0-3])(:[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?)?)?(Z|[+-](0[0-9]|1[0-7])(:?[0-5][0-9])?)'][0])
       END] | moment.epochSeconds * 1000000 + moment.microsecond]]
       WHERE coalesce(span[0] <= $window_end, true) AND coalesce(span[1] > $window_start, true)))
 WITH p, _error, _found WHERE _error IS NOT NULL OR length(p) <= $max_depth
@@ -68,10 +74,13 @@ MATCH (a) WHERE elementId(a) = near
 MATCH (a)-[r:FACT]-(b:Entity)
 WHERE all(span IN [[moment IN [stored IN [r.valid_at, r.invalid_at] | CASE
     WHEN stored IS :: ZONED DATETIME THEN stored
-    ELSE datetime([iso IN [replace(replace(toUpper(toString(stored)), ' ', 'T'), '/', '-')] | CASE
+    ELSE datetime([zoned IN [iso IN [replace(replace(toUpper(toString(stored)), ' ', 'T'), '/', '-')] | CASE
       WHEN iso =~ '[0-9]{4}(-[0-9]{2}){0,2}' THEN iso + substring('0000-01-01T00:00Z', size(iso))
-      WHEN iso =~ '[0-9]{4}-[0-9-]{5}T[0-9:.]+' THEN iso + 'Z'
-      WHEN iso =~ '[0-9]{4}-[0-9-]{5}T[0-9:.]+[Z+-].*' THEN split(iso, '[')[0] END][0])
+      WHEN iso =~ '[0-9]{4}(-[0-9]{1,2}){1,2}' THEN left(iso, 5) + right('0' + split(iso, '-')[1], 2)
+        + '-' + right('0' + coalesce(split(iso, '-')[2], '1'), 2) + 'T00:00Z'
+      WHEN iso =~ '.{10}T[0-9:.]+' THEN iso + 'Z'
+      ELSE split(iso, '[')[0] END]
+      WHERE stored IS :: DATE OR zoned =~ '([0-9]{4}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)T([01][0-9]|2[0-3])(:[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?)?)?(Z|[+-](0[0-9]|1[0-7])(:?[0-5][0-9])?)'][0])
     END] | moment.epochSeconds * 1000000 + moment.microsecond]]
     WHERE coalesce(span[0] <= $window_end, true) AND coalesce(span[1] > $window_start, true))
 RETURN near, elementId(r) AS relationship, elementId(b) AS far

@@ -34,6 +34,10 @@ class Query:
     """How many plain rows' memory one of its rows takes, where all are held at once."""
     standalone: bool = True
     """Its rows are the tool's answer, so `handle_tool_call` may hand it out."""
+    by_hand: bool = False
+    """kggen did not write it, so any text in it may name a property."""
+    headers: Sequence[str] = ()
+    """The names of its columns as Neo4j gives them, if `columns` does not say."""
 
 
 class Table(NamedTuple):

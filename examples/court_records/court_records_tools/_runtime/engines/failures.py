@@ -46,6 +46,11 @@ def timed_out(query: Query) -> ToolError:
     )
 
 
+def still_connected() -> ToolError:
+    message = "A node that has relationships cannot be deleted. Nothing was changed."
+    return ToolError("conflict", message)
+
+
 def too_large() -> ToolError:
     message = "This needs more rows than the database can hold at once. Add filters."
     return ToolError("too-many-rows", message)

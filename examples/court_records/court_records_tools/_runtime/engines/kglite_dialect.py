@@ -21,6 +21,10 @@ SPECIAL_NAMES = frozenset(
 Rename = Callable[[str], str]
 
 _CLAUSES = frozenset({"MATCH", "MERGE", "CREATE", "WITH", "RETURN", "DELETE", "UNWIND"})
+_BEFORE_VALUE = _CLAUSES | {
+    *("AND", "AS", "BY", "CASE", "CONTAINS", "DISTINCT", "ELSE", "IN", "NOT", "OR"),
+    *("REMOVE", "SET", "THEN", "WHEN", "WHERE", "XOR"),
+}
 
 
 def stored_name(name: str) -> str:
@@ -121,7 +125,12 @@ class _Translator:
         return self._tokens[at].kind in ("name", "quoted_name")
 
     def _is_variable(self, at: int) -> bool:
-        return self._is_name(at) and self._tokens[at].text.upper() not in RESERVED
+        word = self._tokens[at].text.upper()
+        if word == "END":  # a common name for the far node
+            follows = self._tokens[at - 1].text.upper()
+            is_after_word = follows in _BEFORE_VALUE and self._symbol(at - 2) != "."
+            return is_after_word or self._symbol(at - 1) not in ("", ")", "]", "}")
+        return self._is_name(at) and word not in RESERVED
 
     def _is_subscript(self, at: int) -> bool:
         return (self._symbol(at - 1), self._symbol(at + 1)) == ("[", "]") and (
@@ -216,6 +225,8 @@ class _Translator:
         if self._projected(at + 1):
             return f"CASE WHEN {backticked(token.value)} "
         word = token.text.upper()
+        if word == "END" and self._is_variable(at):
+            return backticked(token.value)
         if word in ("SET", "REMOVE") or word in _CLAUSES:
             self._assigning = word not in _CLAUSES
         in_map = bool(self._open) and self._open[-1] is not None

@@ -4,7 +4,13 @@ from neo4j import exceptions
 
 from ..errors import ToolError, shorten
 from ..plan import Query
-from .failures import database_error, outcome_unknown, timed_out, too_large
+from .failures import (
+    database_error,
+    outcome_unknown,
+    still_connected,
+    timed_out,
+    too_large,
+)
 
 # The driver raises plain ValueError, TypeError and OverflowError for odd parameters.
 DRIVER_ERRORS = (
@@ -57,6 +63,8 @@ def failure(error: BaseException, query: Query, overdue: bool = False) -> ToolEr
         message = "The database refused the login. Check the user name and password."
         return ToolError("unavailable", message)
     if "ConstraintValidationFailed" in code:
+        if "still has relationships" in said:
+            return still_connected()
         return ToolError("conflict", f"{said}. Nothing was changed.")
     if "AccessMode" in code:
         return ToolError("refused", "This tool only reads, and the statement writes.")

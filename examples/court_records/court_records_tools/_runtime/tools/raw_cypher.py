@@ -60,9 +60,17 @@ def run_checked(
     call: Call, cypher: str, analysis: Analysis, params: dict[str, Any]
 ) -> Plan[Answer]:
     size = call.limits.max_rows
-    columns = [c.name for c in analysis.columns or () if analysis.nestable]
+    names = [column.name for column in analysis.columns or ()]
     text = cypher if call.bare else cypher[: analysis.end]
-    table = yield Query(text, params, analysis.writes, columns, max_rows=size + 1)
+    table = yield Query(
+        text,
+        params,
+        analysis.writes,
+        names if analysis.nestable else (),
+        max_rows=size + 1,
+        by_hand=True,
+        headers=names,
+    )
     visible = unwrapped(table, call.catalog, keep_undeclared=True)
     note = (
         write_note(table) if analysis.writes and not analysis.calls_procedures else ""

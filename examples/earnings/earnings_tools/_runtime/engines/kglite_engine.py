@@ -1,7 +1,7 @@
 """KGLite, made to behave as Neo4j does."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -13,7 +13,9 @@ from ..plan import BATCH_ROWS, Plan, Query, Table, Unchanged, complete
 from ..values import PropertyName
 from . import kglite_dialect as dialect
 from . import kglite_search as search
-from .failures import database_error, timed_out, too_large
+from .failures import database_error, still_connected, timed_out, too_large
+from .kglite_computed import as_on_neo4j, with_maps_written_out
+from .kglite_shortcuts import narrowed
 from .kglite_store import Opened, Store
 from .kglite_values import from_store, to_store
 
@@ -90,17 +92,20 @@ class KGLite:
 def _run(opened: Opened, query: Query, writes: bool) -> Table:
     session, is_ours = opened
     rename = dialect.stored_name if is_ours else str
-    names = [(k, v) for k, v in query.params.items() if type(v) is PropertyName and v]
-    translated = dialect.translate(query.cypher, rename, tuple(names))
+    cypher, given = narrowed(query.cypher, query.params)
+    names = [(k, v) for k, v in given.items() if type(v) is PropertyName and v]
+    if query.by_hand:
+        cypher = with_maps_written_out(cypher, query.params)
+    translated = dialect.translate(cypher, rename, tuple(names))
     if writes and not is_ours:
         _protect_title(translated.assigned, query.params)
     params = translated.labels | {
         dialect.parameter_name(name): (
             rename(value)
-            if name in translated.subscripts and type(value) is str
-            else to_store(value, rename)
+            if name in translated.subscripts and isinstance(value, str)
+            else to_store(value, rename, str if query.by_hand else rename)
         )
-        for name, value in query.params.items()
+        for name, value in given.items()
     }
     limits: dict[str, Any] = {"row_limit": query.max_rows, "timeout_ms": 0}
     if query.timeout_s:
@@ -110,6 +115,8 @@ def _run(opened: Opened, query: Query, writes: bool) -> Table:
             "max_work_units": int(work / query.row_weight),
         }
     cypher = search.prepared(session, translated.cypher)
+    if query.by_hand and is_ours:
+        cypher = as_on_neo4j(cypher)
     learnt: set[str] = set()
     while True:
         try:
@@ -141,7 +148,11 @@ def _table(
     if isinstance(result, str):
         raise TypeError("FORMAT CSV gives no rows. Leave it out.")
     names = result.columns
-    columns = query.columns or [_public_column(n) if is_ours else n for n in names]
+    columns = query.columns or query.headers
+    if len(columns) == len(names):
+        names = _in_order_of(columns, names)
+    else:
+        columns = [_public_column(n) if is_ours else n for n in names]
 
     def table(records: list[dict[str, Any]]) -> Table:
         return Table(
@@ -163,6 +174,13 @@ def _table(
             row[at] = row[at] and dialect.public_name(row[at])
     is_idle = query.writes and not any((result.stats or {}).values())
     return Unchanged(*found) if is_idle else found
+
+
+def _in_order_of(columns: Sequence[str], names: list[str]) -> list[str]:
+    """KGLite orders `RETURN *` its own way, and names other columns as translated."""
+    wanted, given = set(columns), set(names)
+    others = (name for name in names if name not in wanted)
+    return [column if column in given else next(others) for column in columns]
 
 
 def _public_column(name: str) -> str:
@@ -204,7 +222,12 @@ def _failure(error: Exception, query: Query) -> ToolError:
     ):
         return ToolError("unavailable", f"The store cannot be used: {said}")
     if isinstance(error, kglite.ConstraintViolationError):
-        return ToolError("conflict", f"{said} Nothing was changed.")
+        # The rest names stored properties, and advises a change to the statement.
+        clash = re.sub(r"(?<=')\w+(?=' = )", lambda m: dialect.public_name(m[0]), said)
+        clash = clash.partition(" — ")[0].rstrip(".")
+        return ToolError("conflict", f"{clash}. Nothing was changed.")
+    if "still has relationships" in said:
+        return still_connected()
     if isinstance(error, kglite.ReadOnlyError):
         return ToolError("refused", "This tool only reads, and the statement writes.")
     return too_large() if "max_work_units" in said else database_error(said)

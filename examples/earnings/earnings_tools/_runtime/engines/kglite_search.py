@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import kglite
 
-from ...cypher.lexer import tokenize
+from .kglite_computed import wrapped
 from .kglite_dialect import backticked
 
 _LIST = "CALL db.node_text_index.list({}) YIELD type, text_column, delta, auto_refresh_limit"
@@ -46,27 +46,8 @@ def _catch_up(session: kglite.Session) -> None:
 
 @lru_cache(maxsize=1024)
 def _with_functions(cypher: str) -> str:
-    if not re.search("(?i)similarity|tofloatlist", cypher):
-        return cypher
-    tokens = tokenize(cypher)
-    texts = tuple(token.text.lower() for token in tokens)
-    edits: dict[int, tuple[int, str]] = {}
-    closings: list[str] = []
-    for at, token in enumerate(tokens):
-        if token.text == "(":
-            closings.append(")")
-            for call, template in _FUNCTIONS.items():
-                first = at + 1 - len(call)
-                if texts[first : at + 1] == call:
-                    opening, closings[-1] = template.split("{}")
-                    edits[tokens[first].start] = token.end, opening
-        elif token.text == ")" and closings:
-            edits[token.start] = token.end, closings.pop()
-    parts, done = [], 0
-    for start, (end, text) in edits.items():
-        parts += [cypher[done:start], text]
-        done = end
-    return "".join(parts) + cypher[done:]
+    is_needed = re.search("(?i)similarity|tofloatlist", cypher)
+    return wrapped(cypher, _FUNCTIONS) if is_needed else cypher
 
 
 def index_without_text(session: kglite.Session, cypher: str, complaint: str) -> bool:

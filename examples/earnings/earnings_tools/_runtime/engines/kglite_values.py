@@ -15,17 +15,23 @@ _POINTS = [set(axes) for axes in values.POINT_AXES]
 _DAY_S = 86_400
 
 
-def to_store(value: Any, rename: Rename) -> Any:
+def to_store(value: Any, rename: Rename, rename_value: Rename) -> Any:
+    """`rename` is for the keys of maps, and `rename_value` for a `PropertyName`."""
     if isinstance(value, dict):
         return {
-            rename(key): v if type(v) in PLAIN_TYPES else to_store(v, rename)
+            rename(key): (
+                v if type(v) in PLAIN_TYPES else to_store(v, rename, rename_value)
+            )
             for key, v in value.items()
         }
     if isinstance(value, values.Duration):
         return _duration(value)
     if isinstance(value, list | tuple):
-        return [v if type(v) in PLAIN_TYPES else to_store(v, rename) for v in value]
-    return rename(value) if isinstance(value, values.PropertyName) else value
+        return [
+            v if type(v) in PLAIN_TYPES else to_store(v, rename, rename_value)
+            for v in value
+        ]
+    return rename_value(value) if isinstance(value, values.PropertyName) else value
 
 
 def _duration(value: values.Duration) -> Any:

@@ -114,6 +114,8 @@ def _connect(drivers: Any, address: str, auth: Any) -> Any:
         parts = urlsplit(address)
         if not parts.scheme.startswith(("bolt", "neo4j")):
             raise ValueError("not Bolt")  # such as Neo4j Browser's http:// address
+        if address.count("@") > parts.netloc.count("@"):
+            raise ValueError("a part of the password would be taken for the host")
         if parts.password is not None:
             auth = auth or (unquote(parts.username or ""), unquote(parts.password))
             address = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()

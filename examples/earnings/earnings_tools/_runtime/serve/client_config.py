@@ -38,6 +38,10 @@ def _launched(package: Any, options: argparse.Namespace) -> dict[str, Any]:
     root = Path(package.__file__).absolute().parents[package.__name__.count(".") + 1]
     folders = [str(root), os.getcwd()] if options.hook else [str(root)]
     environment = {"PYTHONPATH": os.pathsep.join(dict.fromkeys(folders)), **login}
+    variable = f"{package.__name__.rpartition('.')[2].upper()}_SOURCE_ROOT"
+    if sources := os.environ.get(variable):
+        roots = map(os.path.abspath, filter(None, sources.split(os.pathsep)))
+        environment[variable] = os.pathsep.join(roots)
     command = {"type": "stdio", "command": sys.executable}
     return command | {"args": arguments, "env": environment}
 

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from ..errors import listed
-from ..results import Answer
+from ..results import Answer, Result
 from .entities import one_line
 from .validity import Window
 
@@ -78,6 +78,12 @@ def other_predicates(counts: Mapping[str, int]) -> str:
 @dataclass
 class FactList(Answer):
     heading: str = ""
+
+    def result(self, max_bytes: int) -> Result:
+        result = super().result(max_bytes)
+        if not self.rows:  # then only the text says what to ask instead
+            result.note = result.text
+        return result
 
     def render(self, rows: list[list[Any]], max_bytes: int) -> tuple[str, int]:
         def ending(kept: int) -> str:

@@ -121,13 +121,15 @@ def _openings(sections: Sequence[Section], is_brief: bool) -> list[str]:
     return openings
 
 
-def shortfalls(sections: Sequence[Section]) -> str:
-    """What a summary cannot have covered, in case it does not say so."""
+def shortfalls(
+    sections: Sequence[Section], shares: Sequence[int], fate: str
+) -> list[str]:
+    """What neither the rows nor a summary of them can tell."""
     lines = [str(error) for error in dict.fromkeys(s.error for s in sections) if error]
     lines += dict.fromkeys(section.note for section in sections if section.note)
     lines += [
-        f"{s.title}: only the first {len(s.rows)} of {s.total} facts were read."
-        for s in sections
-        if len(s.rows) < s.total
+        f"{s.title}: only the first {share} of {s.total} facts {fate}."
+        for s, share in zip(sections, shares, strict=True)
+        if share < s.total
     ]
-    return "\n\nAbout this summary:\n" + "\n".join(lines) if lines else ""
+    return lines

@@ -27,14 +27,18 @@ class Trends(Answer):
             note = self.note and f"{self.note}\n\n"
             text, shares = laid_out(self.sections, self.columns, max_bytes - size(note))
             text = clipped(note + text, max_bytes)
+            remarks = [self.note, *shortfalls(self.sections, shares, "are given")]
+            note = clipped("\n".join(filter(None, remarks)), max_bytes)
         else:
             shares = [len(section.rows) for section in self.sections]
-            gaps = clipped(shortfalls(self.sections), max_bytes // 2)
-            text = clipped(self.summary, max_bytes - size(gaps)) + gaps
+            missed = shortfalls(self.sections, shares, "were read")
+            gaps = "\n".join(["\n\nAbout this summary:", *missed]) if missed else ""
+            gaps = clipped(gaps, max_bytes // 2)
+            note = text = clipped(self.summary, max_bytes - size(gaps)) + gaps
         kept = list(zip(self.sections, shares, strict=True))
         rows = [row for section, share in kept for row in section.json_rows[:share]]
         dicts = [dict(zip(self.columns, row, strict=True)) for row in rows]
-        return Result(text, dicts, any(share < s.total for s, share in kept))
+        return Result(text, dicts, any(n < s.total for s, n in kept), note=note)
 
 
 @dataclass(frozen=True)

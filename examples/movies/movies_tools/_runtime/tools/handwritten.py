@@ -1,6 +1,8 @@
 """A tool whose statement the manifest's author wrote."""
 
+import re
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 from pydantic import BaseModel
@@ -18,6 +20,10 @@ class Handwritten:
     cypher: str
     columns: tuple[str, ...] = ()
     """Set when the statement can be a subquery."""
+    headers: tuple[str, ...] = ()
+    """The names of the columns, when it cannot."""
+    bare: str | None = None
+    """For a bare driver, if `cypher` would show too much there; "" if nothing will do."""
     writes: bool = False
     counts_changes: bool = False
     """It writes with clauses alone. The engine does not count what a procedure does."""
@@ -26,20 +32,30 @@ class Handwritten:
     bound: type[BaseModel] | None = None
 
     def __call__(self, call: Call, arguments: Any) -> Plan[Answer]:
-        params = _parameters(arguments) | self._bound_parameters(call)
+        bound = self._bound_parameters(call)
+        params = _parameters(arguments) | bound
         bound_lengths = yield from self.prepare(call, params)
         size, offset = call.limits.max_rows, None
         if self.paged:
             offset = params["offset"] = params["offset"] or 0
             params["page_size"] = call.fetch_size(size)
-        table = yield Query(
-            self.cypher,
+        query = Query(
+            (call.bare and self.bare) or self.cypher,
             params,
             writes=self.writes,
             columns=self.columns,
             max_rows=size + 1,
             autocommit=self.own_transactions,
+            standalone=not (call.bare and self.bare == ""),
+            by_hand=True,
+            headers=self.headers,
         )
+        try:
+            table = yield query
+        except ToolError as error:
+            if not bound or error.code not in ("conflict", "database"):
+                raise
+            raise ToolError(error.code, _masked(error.message, bound)) from error
         is_asked = self.paged and arguments.offset is not None
         visible = without_vectors(unwrapped(table, call.catalog), call, bound_lengths)
         note = write_note(table) if self.counts_changes else ""
@@ -68,6 +84,16 @@ class Handwritten:
             # The model must not see the value.
             message = f"The program has bound a wrong value for {' or '.join(names)}."
             raise ToolError("refused", message) from error
+
+
+def _masked(said: str, value: Any) -> str:
+    """The database quotes the values that it fails on, and the model must not see these."""
+    if isinstance(value, dict | list):
+        return reduce(
+            _masked, value.values() if isinstance(value, dict) else value, said
+        )
+    text = "" if value is None else str(value)
+    return re.sub(rf"(?<!\w){re.escape(text)}(?!\w)", "…", said) if text else said
 
 
 def _parameters(model: BaseModel) -> dict[str, Any]:

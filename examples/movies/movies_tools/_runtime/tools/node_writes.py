@@ -66,7 +66,7 @@ def _refuse_clashes(table: NodeTable, written: Table) -> None:
     refused = refusal(written)
     if refused and refused.code == "conflict":
         message = (
-            f"A {table.name} with {candidates(refused.found)} already exists. "
+            f"{table.name} {candidates(refused.found)} already exists. "
             "Nothing was changed."
         )
         raise ToolError("conflict", message)

@@ -76,7 +76,7 @@ def _term(tables: Tables, text: str, at: str) -> Term:
         raise invalid(at, f"{function} takes a property: {function}({variable}.NAME).")
     type_name = tables[variable].types[name]
     if function in ("sum", "avg") and type_name not in ("integer", "float"):
-        raise invalid(at, f"{function} takes numbers, and {name} is a {type_name}.")
+        raise invalid(at, f"{function} takes numbers, and {name} has type {type_name}.")
     _require_order(type_name, at)
     return Term(variable, name, function)
 
@@ -97,7 +97,7 @@ def _reference(tables: Tables, text: str, at: str) -> Term:
 
 def _require_order(type_name: str, at: str) -> None:
     if not is_ordered(type_name):
-        raise invalid(at, f"a {type_name} has no order.")
+        raise invalid(at, f"the type {type_name} has no order.")
 
 
 def _having(

@@ -98,7 +98,7 @@ def _compare(
             f"Process start to {work}, {labels} labels", mine, other, target
         )
     least, other = interleaved(_process(ONE_MODEL), _process(programs[1]), rounds=15)
-    work = f"The same for one bare Pydantic model, {labels} labels"
+    work = f"Process start to one bare Pydantic model, {labels} labels"
     yield Figure(work, times_faster(work, least, other, 1).measured)
 
 

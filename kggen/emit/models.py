@@ -10,7 +10,7 @@ from datamodel_code_generator import GenerateConfig, generate
 from kggen.emit.annotations import NAMED_TYPES
 from kggen.emit.python_source import Imports, source
 from kggen.naming import allocate, class_name, field_name
-from kggen.tools.shapes import Shape
+from kggen.tools.shapes import NUMBER_RULES, Shape
 
 _SCALARS = "kggen.runtime.scalars"
 _FORMAT_TYPES = {
@@ -25,13 +25,6 @@ _FORMAT_TYPES = {
     "data": "Data",
     "period": "Data",
 }
-_NUMBER_RULES = (
-    "minimum",
-    "maximum",
-    "exclusiveMinimum",
-    "exclusiveMaximum",
-    "multipleOf",
-)
 _OTHER_RULES = ("minLength", "maxLength", "pattern", "minItems", "maxItems")
 _IMPORTED = (
     *_FORMAT_TYPES.values(),
@@ -170,7 +163,7 @@ def _typed(schema: dict[str, Any], name: str) -> dict[str, Any]:
 
 
 def _number_rules(shape: Shape) -> dict[str, float]:
-    rules = {key: shape[key] for key in _NUMBER_RULES if key in shape}
+    rules = {key: shape[key] for key in NUMBER_RULES if key in shape}
     if shape.get("type") != "integer":
         return rules
     rounds_up = ("minimum", "exclusiveMaximum", "multipleOf")

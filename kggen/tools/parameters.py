@@ -10,7 +10,7 @@ from kggen.manifest.parameters import Parameter
 from kggen.runtime.tools.lucene import MAX_TEXT_LENGTH
 from kggen.tools import shapes
 from kggen.tools.inferred import argument_shape
-from kggen.tools.shapes import Shape
+from kggen.tools.shapes import NUMBER_RULES, Shape
 
 _KINDS = {json: name for name, json in shapes.JSON_TYPES.items()} | {
     "array": "list",
@@ -26,16 +26,9 @@ _FORMAT_PATTERNS = {
 }
 # A caller gives text, and the statement gets this.
 _TEXT_FORMATS = {"lucene": types.STRING, "embedding": types.list_of(types.FLOAT)}
-_NUMBER_RULES = (
-    "minimum",
-    "maximum",
-    "exclusiveMinimum",
-    "exclusiveMaximum",
-    "multipleOf",
-)
 _RULES = {
-    "integer": ("enum", *_NUMBER_RULES),
-    "number": ("enum", *_NUMBER_RULES),
+    "integer": ("enum", *NUMBER_RULES),
+    "number": ("enum", *NUMBER_RULES),
     "string": ("enum", "minLength", "maxLength", "pattern"),
     "boolean": ("enum",),
     "array": ("minItems", "maxItems"),

@@ -40,6 +40,13 @@ FORMATS = {
     "point": "point",
     "any": "property",
 }
+NUMBER_RULES = (
+    "minimum",
+    "maximum",
+    "exclusiveMinimum",
+    "exclusiveMaximum",
+    "multipleOf",
+)
 VALUE: Shape = {"format": "value"}
 DATA: Shape = {"format": "data"}
 TEXT: Shape = {"type": "string"}

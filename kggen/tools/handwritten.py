@@ -1,6 +1,7 @@
 """A hand-written tool: its statement checked, and its arguments and rows inferred."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from kggen.cypher.analysis import Analysis, analyze
@@ -16,6 +17,7 @@ from kggen.tools import shapes
 from kggen.tools.cut_down import cut_down
 from kggen.tools.formats import with_formats
 from kggen.tools.inferred import column_shape
+from kggen.tools.label_order import with_parents_first
 from kggen.tools.paging import add_paging
 from kggen.tools.parameters import declared_type, object_shape
 from kggen.tools.source import Source, read_source
@@ -34,6 +36,8 @@ def handwritten_tool(
     if source is None:
         return None
     source.check_comments()
+    if written.writes:
+        source = replace(source, text=with_parents_first(source.text, context.graph))
     declared = written.parameters or Parameter()
     inferred = analyze(source.text, schema, bound=written.bound).parameters
     settled = {

@@ -204,3 +204,23 @@ def test_a_comment_cannot_swallow_a_folded_line(tmp_path, style, codes):
     lines = "    MATCH (a:A {k: 'a//b'})\n    RETURN a // one\n    LIMIT 1 // no more\n"
     text = f"{NODES}tools:\n- name: t\n  cypher: {style}\n{lines}"
     assert [d.code for d in diagnostics(tmp_path, text)] == codes
+
+
+def test_a_child_label_written_first_still_keeps_its_parents_key():
+    built = package("""
+        nodes:
+          User: {key: name, properties: {name: string}}
+          Site admin: {extends: User}
+        generate: []
+        tools:
+          - name: add
+            writes: true
+            cypher: |
+              CREATE (a:`Site admin`:User {name: $name})
+              CREATE (b:`Site admin`:User {name: $name + '2'})
+              RETURN labels(a)[0] AS a, labels(b)[0] AS b
+        """)
+    with built.connect(":memory:") as graph:
+        graph.setup()
+        assert graph.add("Ann") == [{"a": "User", "b": "User"}]
+        assert graph.call("add", {"name": "Ann"}).error.code == "conflict"

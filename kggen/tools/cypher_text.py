@@ -168,7 +168,6 @@ def _environment() -> jinja2.Environment:
     for function in (
         *(labels, either, types, inline, after_changes, all_given, any_given, columns),
         *(
-            node_map,
             identity,
             tie_break,
             key_order,

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from kggen.cypher.analysis import Analysis, analyze
@@ -26,6 +27,7 @@ from kggen.tools.tool import Context, ModelOf, Tool
 
 # What every vendor takes as the name of an argument.
 _ARGUMENT_NAME = r"[A-Za-z_][A-Za-z0-9_]{0,63}"
+_UNREADABLE = frozenset({"syntax", "too-large", "several-statements"})
 
 
 def handwritten_tool(
@@ -39,21 +41,18 @@ def handwritten_tool(
     if written.writes:
         source = replace(source, text=with_parents_first(source.text, context.graph))
     declared = written.parameters or Parameter()
-    inferred = analyze(source.text, schema, bound=written.bound).parameters
-    settled = {
-        n: declared_type(p, inferred.get(n)) for n, p in declared.properties.items()
-    }
-    analysis = analyze(
-        source.text,
-        schema,
-        declared=settled,
-        may_write=written.writes,
-        bound=written.bound,
+    check = partial(
+        analyze, source.text, schema, may_write=written.writes, bound=written.bound
     )
+    analysis = check()
+    inferred = analysis.parameters
+    if declared.properties:
+        given = declared.properties.items()
+        analysis = check(
+            declared={n: declared_type(p, inferred.get(n)) for n, p in given}
+        )
     _report(analysis, written, at, source, context)
-    if any(
-        p.code in ("syntax", "too-large", "several-statements") for p in analysis.errors
-    ):
+    if any(problem.code in _UNREADABLE for problem in analysis.errors):
         return None
     whole = object_shape(declared, inferred, (*at, "parameters"), context.document)
     _check_names(whole, written, at, source, context)
@@ -121,7 +120,7 @@ def _report(
     context: Context,
 ) -> None:
     # Without these, nothing is known of the statement, or it cannot run.
-    waivable = CODES - {"syntax", "too-large", "several-statements", "undeclared-write"}
+    waivable = CODES - _UNREADABLE - {"undeclared-write"}
     waivable |= {STALE_VECTOR}
     for index, code in enumerate(written.ignore):
         if code not in waivable:
@@ -132,8 +131,10 @@ def _report(
             context.document.report(
                 (*at, "ignore", index), "invalid-value", message, advice
             )
-    stale = stale_vectors(source.text, analysis.parameters, context.graph)
-    for problem in (*analysis.problems, *(stale if analysis.writes else ())):
+    problems = list(analysis.problems)
+    if analysis.writes:
+        problems += stale_vectors(source.text, analysis.parameters, context.graph)
+    for problem in problems:
         if problem.code not in waivable or problem.code not in written.ignore:
             source.report(problem)
 

@@ -7,8 +7,6 @@ from kggen.cypher.analysis import analyze
 from kggen.cypher.functions import FUNCTIONS
 from kggen.cypher.lexer import quote_name, quote_string
 from tests.cypher.statements import INVALID, VALID_5, VALID_25
-from tests.support.needs import missing
-from tests.support.neo4j_server import CannotRun, Neo4jServer
 
 
 @pytest.mark.parametrize("text", VALID_5 + VALID_25)
@@ -39,19 +37,9 @@ def test_plug_ins_have_unknown_types():
     assert [column.type.kind for column in analysis.columns] == ["integer", "any"]
 
 
-@pytest.fixture(scope="module")
-def session():
-    try:
-        server = Neo4jServer()
-    except CannotRun as reason:
-        missing(str(reason))
-    with (
-        server,
-        neo4j.GraphDatabase.driver(
-            server.uri, notifications_min_severity="OFF"
-        ) as driver,
-        driver.session() as session,
-    ):
+@pytest.fixture
+def session(driver):
+    with driver.session() as session:
         yield session
 
 

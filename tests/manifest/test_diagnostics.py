@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from kggen.cli import main
 from kggen.compiler import compile_manifest
+from tests.support.damage import damaged
 from tests.support.packages import diagnostics, write_manifest
 
 FAULTY = """\
@@ -214,25 +215,10 @@ SOUND = {
 }
 
 
-def damaged(data, value):
-    if (
-        not isinstance(value, dict | list)
-        or not value
-        or data.draw(st.integers(0, 5)) == 0
-    ):
-        return data.draw(TREES)
-    step = data.draw(
-        st.sampled_from(list(value) if isinstance(value, dict) else range(len(value)))
-    )
-    copy = value.copy()
-    copy[step] = damaged(data, value[step])
-    return copy
-
-
 @settings(max_examples=400)
 @given(st.data())
 def test_any_damage_gives_tools_or_diagnostics(tmp_path, data):
-    manifest = damaged(data, damaged(data, SOUND))
+    manifest = damaged(data, damaged(data, SOUND, TREES, odds=6), TREES, odds=6)
     compilation = compile_manifest(write_manifest(tmp_path, json.dumps(manifest)))
     assert compilation.tools or not compilation.ok
 

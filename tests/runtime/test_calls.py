@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.support.damage import damaged
 from tests.support.shop import ANN, SAW, fill, link, shop
 
 
@@ -162,20 +163,11 @@ SOUND = {
 }
 
 
-def damaged(data, value):
-    if not isinstance(value, dict | list) or data.draw(st.integers(0, 6)) == 0:
-        return data.draw(VALUES)
-    step = data.draw(st.sampled_from(list(value) if isinstance(value, dict) else [0]))
-    copy = value.copy()
-    copy[step] = damaged(data, value[step])
-    return copy
-
-
 @settings(max_examples=1200)
 @given(st.sampled_from(list(SOUND)), st.data())
 def test_any_arguments_give_a_result_that_hides_what_is_hidden(graph, name, data):
     view = graph.bind(me="Ann")
-    result = view.call(name, damaged(data, SOUND[name]))
+    result = view.call(name, damaged(data, SOUND[name], VALUES, odds=7))
     assert result.ok or result.error.code != "database", result.text
     seen = (
         result.text
